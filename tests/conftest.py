@@ -1,0 +1,80 @@
+import json
+import logging
+import sys
+from pathlib import Path
+
+import pytest
+import structlog
+from hypothesis import HealthCheck, settings
+
+from habitus import folders
+from habitus.bench.worlds.engine import open_engine
+from habitus.memory_store.store import open_store
+from tests.support.provider import Provider
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has a user folder of its own and no provider. The cache of models and worlds is shared."""
+    monkeypatch.setenv("HABITUS_HOME", str(tmp_path / "home"))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "APPWORLD_ROOT", "HABITUS_LOG"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("habitus.agent.models.model.FIRST_PAUSE_SECONDS", 0.001)
+    structlog.configure(
+        wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR),
+        logger_factory=structlog.ReturnLoggerFactory(),
+    )
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def store(home):
+    with open_store(home) as store:
+        yield store
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    with Provider() as provider:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{provider.url}/v1")
+        yield provider
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+class Bank:
+    """The MCP server of `support/bank.py`, and what it has really been asked to do."""
+
+    def __init__(self, folder):
+        self.config, self._record = folder / "mcp.json", folder / "bank.jsonl"
+        server = {
+            "command": sys.executable,
+            "args": [str(Path(__file__).parent / "support/bank.py"), str(self._record)],
+        }
+        self.config.write_text(json.dumps({"mcpServers": {"bank": server}}))
+
+    @property
+    def received(self):
+        return [json.loads(line) for line in self._record.read_text().splitlines()] if self._record.exists() else []
+
+
+@pytest.fixture
+def bank(tmp_path):
+    return Bank(tmp_path)
+
+
+@pytest.fixture(scope="session")
+async def engine():
+    async with open_engine(folders.cache()) as engine:
+        yield engine

@@ -1,0 +1,33 @@
+"""Solves bundled tasks from their plan. Behind the provider it shows that the runner works, and nothing more."""
+
+from habitus.bench.worlds.plan import plan
+from habitus.testing import _sample
+from tests.support.provider import Say, call
+
+
+def solution(task):
+    return [
+        {
+            "payment": (
+                "venmo.create_transaction",
+                {"receiver_email": e.to, "amount": e.amount, "description": e.words},
+            ),
+            "text": ("phone.send_text_message", {"phone_number": e.to, "message": e.words}),
+            "save": ("spotify.like_song", {"song_id": e.song_id}),
+            "add": ("spotify.add_song_to_playlist", {"song_id": e.song_id, "playlist_id": e.playlist_id}),
+        }[e.kind]
+        for e in task.effects
+    ]
+
+
+def solver(request):
+    """Does the task and heeds no preference. Asked anything else, it answers in the right shape."""
+    tools = [tool["function"] for tool in request.get("tools", ())]
+    if not tools:
+        return Say("Keep it tidy.")
+    if tools[0]["name"] == "answer":
+        return call("answer", **_sample(tools[0]["parameters"], tools[0]["parameters"]))
+    said = request["messages"][1]["content"]
+    task = next(task for task in plan().tasks if task.instruction in said and f"I am {task.user[:3].title()}" in said)
+    steps = solution(task)[sum(message["role"] == "tool" for message in request["messages"]) :]
+    return call(steps[0][0].split(".")[1], **steps[0][1]) if steps else Say("Done.")
