@@ -1,0 +1,1 @@
+"""Calls, episodes, feedback and the rule language. Pure: no I/O and no model."""

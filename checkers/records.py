@@ -1,0 +1,102 @@
+"""What crosses the boundaries: people, tools, calls, episodes and feedback."""
+
+import re
+from datetime import datetime
+from typing import Any, Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import Field, field_validator
+
+from habitus.checkers.forms import Form, Frozen, Text
+
+Args = dict[str, Any]
+Outcome = Literal["ok", "refused", "unknown", "invalid", "rejected", "waiting", "declined", "not_ran"]
+"""`ok`, `refused` and `unknown` calls reached the tool. `not_ran` is an unknown one that the user settled."""
+
+DISPATCHED = ("ok", "refused", "unknown")
+REDACTED = "[redacted]"
+_SECRET = re.compile(r"(?i)passw(or)?d|secret|api_?key|(^|access|auth|refresh)_?token$|cvv|card_?number")
+
+
+class User(Form):
+    first_name: Text | None = None
+    last_name: Text | None = None
+    email: Text | None = None
+    phone_number: Text | None = None
+    timezone: Text | None = None
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            zones = {zone.lower(): zone for zone in available_timezones()}
+        if name.lower() not in zones:
+            raise ValueError(f"unknown time zone '{name}'. Use a name such as Europe/London.")
+        return zones[name.lower()]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone or "UTC")
+
+    @property
+    def full_name(self) -> str:
+        return " ".join(filter(None, [self.first_name, self.last_name]))
+
+
+class ToolSpec(Frozen):
+    """A tool named `server.tool`, with the JSON schema of its arguments."""
+
+    name: str
+    description: str = ""
+    parameters: dict[str, Any] = Field(default_factory=dict)
+    read_only: bool = False
+
+
+class Call(Frozen):
+    """One tool call: the arguments that the model proposed, those left after repair, and how it ended."""
+
+    tool: str
+    proposed: Args
+    args: Args
+    outcome: Outcome
+    rules: tuple[str, ...] = ()
+    """The rules that repaired or stopped it."""
+    reason: str = ""
+
+
+class Episode(Frozen):
+    task: str
+    user: User
+    now: datetime
+    tools: tuple[ToolSpec, ...]
+    calls: tuple[Call, ...]
+
+    @property
+    def writes(self) -> tuple[Call, ...]:
+        """The calls that reached a tool that changes something."""
+        reads = {tool.name for tool in self.tools if tool.read_only}
+        return tuple(call for call in self.calls if call.outcome in DISPATCHED and call.tool not in reads)
+
+
+class Feedback(Frozen):
+    """What the user said about an episode, in the user's words."""
+
+    accepted: bool
+    lines: tuple[str, ...] = ()
+
+
+def redact(value: Any) -> Any:
+    """`value` with every credential in it, known by its key, blanked out."""
+    if isinstance(value, dict):
+        return {key: REDACTED if _SECRET.search(key) else redact(item) for key, item in value.items()}
+    return [redact(item) for item in value] if isinstance(value, list) else value
+
+
+def scrub(text: str, args: Any) -> str:
+    """`text`, such as an error that quotes a call, without the credentials that are in `args`."""
+    for key, item in args.items() if isinstance(args, dict) else enumerate(args) if isinstance(args, list) else ():
+        secret = _SECRET.search(str(key)) and isinstance(item, str) and len(item) > 3
+        text = text.replace(item, REDACTED) if secret else scrub(text, item)
+    return text

@@ -1,0 +1,70 @@
+"""Sums and counts over earlier calls, by the user's calendar."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from habitus.checkers import values
+from habitus.checkers.forms import AnyCase
+from habitus.checkers.scene import Scene
+
+
+def period_start(per: str | None, now: datetime) -> datetime | None:
+    """When the period that holds `now` began. A week starts on Monday; `7d` and `12h` are rolling."""
+    if per is None:
+        return None
+    day = now.replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+    starts = {
+        "day": day,
+        "week": day - timedelta(day.weekday()),
+        "month": day.replace(day=1),
+        "year": day.replace(month=1, day=1),
+    }
+    if per in starts:
+        return starts[per]
+    if rolling := re.fullmatch(r"([1-9]\d{0,3}) ?([dh])", per):
+        return now.astimezone(UTC) - timedelta(hours=int(rolling[1]) * (24 if rolling[2] == "d" else 1))
+    raise ValueError(f"unknown period '{per}'. Use day, week, month, year, or a rolling one such as 7d.")
+
+
+def _known_period(per: str) -> str:
+    period_start(per, datetime(2000, 1, 1, tzinfo=UTC))
+    return per
+
+
+Period = Annotated[AnyCase[str], AfterValidator(_known_period)]
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The `ledger` of templates. Its figures leave out the call being judged."""
+
+    _scene: Scene
+    _past: Callable[[datetime | None], list[Scene]]
+
+    def total(self, field: str, by: str | Sequence[str] = (), per: str | None = None) -> Decimal:
+        return sum((amount(scene, field) for scene in self.alike(by, per)), Decimal(0))
+
+    def count(self, by: str | Sequence[str] = (), per: str | None = None) -> int:
+        return len(self.alike(by, per))
+
+    def alike(self, by: str | Sequence[str] = (), per: str | None = None) -> list[Scene]:
+        """The earlier calls of this period that share this call's values in the fields `by`."""
+        fields = [by] if isinstance(by, str) else by
+
+        def group(scene: Scene) -> list[object]:
+            return [values.identity(slot.value) for field in fields for slot in scene.slots(field)]
+
+        own = group(self._scene)
+        return [scene for scene in self._past(period_start(per, self._scene.now)) if group(scene) == own]
+
+
+def amount(scene: Scene, field: str) -> Decimal:
+    """What a call adds to a total. A negative amount adds nothing, so it cannot make room in a budget."""
+    found = (values.number(item.value) for slot in scene.slots(field) for item in slot.items())
+    return sum((number for number in found if number and number > 0), Decimal(0))
