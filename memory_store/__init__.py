@@ -1,0 +1,1 @@
+"""One SQLite file per user: rules and their history, the call journal, ledgers and learned state."""

@@ -1,0 +1,56 @@
+"""The schema, as numbered steps. A released step never changes: add another, and name it in database.py."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("habitus")
+
+
+@migrations()
+def m001_rules(db: Database) -> None:
+    # `profile` is the user's profile after the change, where the change touched it.
+    db.table("changes").create(
+        {"id": int, "at": str, "kind": str, "source": str, "profile": str, "undone": int}, pk="id"
+    )
+    # One row per version of a rule. A NULL body is the tombstone of a revoked one. The summary spares a
+    # listing from loading the rule language.
+    db.table("rule_versions").create(
+        {"id": int, "change_id": int, "name": str, "body": str, "summary": str},
+        pk="id",
+        foreign_keys=[("change_id", "changes", "id")],
+    )
+    db.table("rule_versions").create_index(["name"])
+
+
+@migrations()
+def m002_journal(db: Database) -> None:
+    journal = db.table("journal").create(
+        {
+            "id": int,
+            "thread": str,
+            "step": int,
+            "position": int,
+            "at": float,
+            "tool": str,
+            "writes": int,
+            "proposed": str,
+            "args": str,
+            "fingerprint": str,
+            "outcome": str,
+            "rules": str,
+            "reason": str,
+            "report": str,
+            "approval": str,
+        },
+        pk="id",
+    )
+    journal.create_index(["thread", "step", "position"], unique=True)
+    journal.create_index(["fingerprint", "outcome"])
+    db.execute("CREATE INDEX ledger ON journal (tool, at) WHERE outcome IN ('ok', 'unknown')")
+
+
+@migrations()
+def m003_updater_states(db: Database) -> None:
+    db.table("updater_states").create(
+        {"id": int, "at": str, "updater": str, "episode": str, "feedback": str, "state": str}, pk="id"
+    )
+    db.table("episodes").create({"id": int, "thread": str, "episode": str}, pk="id")
