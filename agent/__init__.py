@@ -1,0 +1,1 @@
+"""The loop, the harness protocols, the call pipeline, models and tools."""

@@ -1,0 +1,143 @@
+"""The agent: think, act, and think again, until the model says it is done and the journal agrees."""
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypedDict
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+
+from habitus.agent.models.messages import Message, ToolCall
+from habitus.agent.models.model import BadOutput, Model
+from habitus.agent.pipeline import Pipeline
+from habitus.agent.prompts import prompt
+from habitus.checkers.records import Call, ToolSpec
+from habitus.memory_store.journal import Intent
+
+Status = Literal["ok", "step_limit", "bad_output"]
+MAX_STOPS = 5
+"""How often in a row one tool's calls may be rejected. One more ends the task."""
+
+
+class State(TypedDict):
+    """Plain data, so that a checkpoint opens in any later version."""
+
+    messages: Annotated[list[dict[str, Any]], operator.add]
+    calls: Annotated[list[dict[str, Any]], operator.add]
+    step: int
+    reminded: bool
+    status: Status | None
+
+
+@dataclass(frozen=True)
+class Run:
+    status: Status
+    answer: str
+    calls: tuple[Call, ...]
+
+
+@dataclass(frozen=True)
+class Agent:
+    model: Model
+    pipeline: Pipeline
+    tools: Sequence[ToolSpec]
+    """Those shown to the model."""
+    thread: str
+    max_steps: int = 50
+    checkpointer: BaseCheckpointSaver[Any] | None = None
+    on_call: Callable[[Call], None] = lambda call: None
+
+    async def run(self, task: str, notes: Sequence[str] = (), when: str | None = None) -> Run:
+        """Do `task`. The notes go last, where a small model heeds them most and the prefix stays cached."""
+        when = when or f"It is {self.pipeline.clock():%A %Y-%m-%d %H:%M %z}."
+        opening = [
+            Message(role="system", text=prompt(__file__, "system")),
+            Message(
+                role="user",
+                text=prompt(__file__, "task", task=task, notes=notes, user=self.pipeline.user, when=when),
+            ),
+        ]
+        return await self._drive(State(messages=_plain(opening), calls=[], step=0, reminded=False, status=None))
+
+    async def resume(self) -> Run:
+        """Go on from the thread's last checkpoint."""
+        return await self._drive(None)
+
+    async def _drive(self, start: State | None) -> Run:
+        graph = StateGraph(State)
+        graph.add_node("think", self._think)
+        graph.add_node("act", self._act)
+        graph.add_edge(START, "think")
+        graph.add_conditional_edges("think", _after_thinking)
+        graph.add_edge("act", "think")
+        state = await graph.compile(self.checkpointer).ainvoke(
+            start,
+            {"configurable": {"thread_id": self.thread}, "recursion_limit": 2 * self.max_steps + 5},
+            durability="sync" if self.checkpointer else None,
+        )
+        return Run(state["status"], state["messages"][-1]["text"], _calls(state["calls"]))
+
+    async def _think(self, state: State) -> dict[str, Any]:
+        calls = _calls(state["calls"])
+        stops = max(_stops_in_a_row(calls).values(), default=0)
+        if state["step"] >= self.max_steps or stops > MAX_STOPS:
+            limit = f"{stops} rejections in a row" if stops > MAX_STOPS else f"{state['step']} steps"
+            return _give_up("step_limit", f"Stopped after {limit}.")
+        try:
+            reply = await self.model.act([Message(**message) for message in state["messages"]], self.tools)
+        except BadOutput as error:
+            return _give_up("bad_output", str(error))
+        update = {"messages": _plain([reply]), "step": state["step"] + 1}
+        if reply.calls:
+            return update
+        failed = [
+            call.tool for call in unfinished(calls, self.tools) if call.outcome in ("invalid", "rejected", "refused")
+        ]
+        if failed and not state["reminded"] and stops < MAX_STOPS and state["step"] + 1 < self.max_steps:
+            reminder = Message(role="user", text=prompt(__file__, "unfinished", tools=failed))
+            return update | {"messages": _plain([reply, reminder]), "reminded": True}
+        return update | {"status": "ok"}
+
+    async def _act(self, state: State) -> dict[str, Any]:
+        results, calls = [], []
+        for position, data in enumerate(state["messages"][-1]["calls"]):
+            wanted = ToolCall(**data)
+            report = await self.pipeline.call(wanted.tool, wanted.args, Intent(self.thread, state["step"], position))
+            self.on_call(report.call)
+            results.append(
+                Message(role="tool", text=report.text, answers=wanted.id, failed=report.call.outcome != "ok")
+            )
+            calls.append(report.call.model_dump(mode="json"))
+        return {"messages": _plain(results), "calls": calls}
+
+
+def unfinished(calls: Sequence[Call], tools: Sequence[ToolSpec]) -> list[Call]:
+    """Each write tool's last call, where that is not known to have run."""
+    writes = {tool.name for tool in tools if not tool.read_only}
+    last = {call.tool: call for call in calls if call.tool in writes}
+    return [call for call in last.values() if call.outcome != "ok"]
+
+
+def _after_thinking(state: State) -> str:
+    return END if state["status"] else "act" if state["messages"][-1]["calls"] else "think"
+
+
+def _stops_in_a_row(calls: Sequence[Call]) -> Counter[str]:
+    stops = Counter[str]()
+    for call in calls:
+        stops[call.tool] = stops[call.tool] + 1 if call.outcome == "rejected" else 0
+    return stops
+
+
+def _give_up(status: Status, why: str) -> dict[str, Any]:
+    return {"status": status, "messages": _plain([Message(role="assistant", text=why)])}
+
+
+def _plain(messages: Sequence[Message]) -> list[dict[str, Any]]:
+    return [message.model_dump(mode="json") for message in messages]
+
+
+def _calls(data: Sequence[dict[str, Any]]) -> tuple[Call, ...]:
+    return tuple(Call(**call) for call in data)

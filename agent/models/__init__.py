@@ -1,0 +1,1 @@
+"""Frozen models behind one interface: embedded, or hosted by a provider."""

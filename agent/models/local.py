@@ -1,0 +1,171 @@
+"""A small model as an agent: it names the tools it will need, then makes one call a step under a schema.
+
+Native tool formats make small models repeat their last call, payments included, and a free choice at every
+step makes them wander. So tools are one-line signatures, worked examples come as turns, and each step is
+offered only what is left of the model's own plan. It may always stop, and a failure frees it to choose again.
+"""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from habitus.agent.models.messages import Message, Reply, Request, ToolCall, Usage
+from habitus.agent.models.runtime import Runtime, Turns, unescape
+from habitus.agent.models.steps import DONE, PLAN, Evidence, look_ups, plan_schema, signature, step_schema
+from habitus.agent.prompts import as_json, prompt
+from habitus.checkers.records import ToolSpec
+
+STEP_TOKENS = 400
+GO = "Go on."
+NOTHING_CHANGED = "Looking up changes nothing. If the task asks for an action, call the tool for it now."
+
+
+class LocalBackend:
+    max_tools = 16
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        self.name = name
+        self._runtime = runtime
+
+    async def reply(self, request: Request) -> Reply:
+        sampler = _Sampler(self._runtime, request)
+        try:
+            if request.tools:
+                message = await _Step(sampler, request).take()
+            else:
+                text = await sampler.text([(m.role, m.text) for m in request.messages], request.schema)
+                message = Message(role="assistant", text=text)
+        except _Flawed as flaw:
+            return Reply(Message(role="assistant"), sampler.usage, str(flaw))
+        return Reply(message, sampler.usage)
+
+
+class _Flawed(Exception):
+    pass
+
+
+class _Sampler:
+    def __init__(self, runtime: Runtime, request: Request) -> None:
+        self._runtime = runtime
+        self._options: dict[str, Any] = {
+            "max_tokens": request.max_tokens or STEP_TOKENS,
+            "temperature": 0.5 * bool(request.seed) if request.temperature is None else request.temperature,
+            "seed": request.seed,
+        }
+        self.usage = Usage()
+
+    async def text(self, turns: Turns, schema: dict[str, Any] | None, prefix: Turns = ()) -> str:
+        shape = {"response_format": {"type": "json_schema", "json_schema": {"schema": schema}}} if schema else {}
+        result = await self._runtime.chat(turns, prefix, **self._options, **shape)
+        choice, tokens = result["choices"][0], result["usage"]
+        self.usage += Usage(
+            prompt=tokens["prompt_tokens"],
+            cached=result["timings"]["cache_n"],
+            completion=tokens["completion_tokens"],
+        )
+        text = unescape(choice["message"]["content"] or "")
+        if choice["finish_reason"] == "length" or not text.strip():
+            raise _Flawed("cut off" if text.strip() else "empty")
+        return text
+
+
+class _Step:
+    """The model's next call or answer. A plan is kept as the text of the first call that follows it."""
+
+    def __init__(self, sampler: _Sampler, request: Request) -> None:
+        system, *self.conversation = request.messages
+        self.sampler = sampler
+        # Without its server a name is shorter, and the model is not stuck with the wrong app after one token.
+        short = [tool.name.partition(".")[2] for tool in request.tools]
+        self.names = {
+            tool.name: name if short.count(name) == 1 and name not in (DONE, PLAN) else tool.name
+            for tool, name in zip(request.tools, short, strict=True)
+        }
+        self.tools = {self.names[tool.name]: tool for tool in request.tools}
+        signatures = [signature(name, tool) for name, tool in self.tools.items()]
+        self.prefix = [
+            ("system", prompt(__file__, "local", system=system.text, tools=signatures)),
+            *_examples(),
+        ]
+        self.turns = [turn for message in self.conversation for turn in self._turns(message)]
+
+    async def take(self) -> Message:
+        plan = ""
+        if self.conversation[-1].role == "user":
+            plan = as_json(dict([await self._sample(plan_schema(list(self.tools)))]))
+            self.conversation.append(Message(role="assistant", text=plan))
+            self.turns += [("assistant", plan), ("user", GO)]
+        evidence, (offered, doubt) = Evidence(self.conversation), self._progress()
+        for _ in range(len(self.tools) + 3):
+            name, content = await self._sample(step_schema(offered, evidence))
+            if name == DONE and not doubt:
+                return Message(role="assistant", text=content)
+            if name == DONE:  # small models say "done" for what they only meant to do, so they are asked once more
+                self._remind(doubt)
+                offered, doubt = self.tools if doubt == NOTHING_CHANGED else offered, None
+                continue
+            call = ToolCall(id=f"call_{len(self.conversation)}", tool=self.tools[name].name, args=content)
+            if missing := evidence.lacking(self.tools[name]):
+                offered = look_ups(self.tools, missing, evidence)
+            elif invented := evidence.invented(self.tools[name], content):
+                self._remind(f"You only guessed {' and '.join(map(str, invented.values()))}. Look that one up first.")
+                offered = look_ups(self.tools, list(invented), evidence)
+            elif any((call.tool, call.args) == (c.tool, c.args) for m in self.conversation for c in m.calls):
+                offered = {other: tool for other, tool in offered.items() if other != name}
+            else:
+                return Message(role="assistant", text=plan, calls=(call,))
+        raise _Flawed("going round in circles")
+
+    def _remind(self, text: str) -> None:
+        self.turns[-1] = ("user", f"{self.turns[-1][1]}\n{text}")
+
+    def _progress(self) -> tuple[dict[str, ToolSpec], str | None]:
+        """The tools that the plan leaves open, and any reason to doubt that the task is done."""
+        start = max(n for n, message in enumerate(self.conversation) if message.role == "user") + 1
+        opening, *later = self.conversation[start:]
+        if later and later[-1].failed:
+            return self.tools, None
+        planned = [name for name in json.loads(opening.text)[PLAN] if name in self.tools]
+        left, wrote = list(planned), False
+        for asked, answer in zip([opening, *later], later, strict=False):
+            if asked.calls and (name := self.names.get(asked.calls[0].tool)):
+                wrote = wrote or not self.tools[name].read_only
+                if name in left and not answer.failed:
+                    left.remove(name)
+        offered = {name: self.tools[name] for name in left} or self.tools
+        if undone := [name for name in left if not self.tools[name].read_only]:
+            return (
+                offered,
+                f"You have not called {' or '.join(undone)} yet. Do that now if the task needs it.",
+            )
+        return offered, None if wrote else NOTHING_CHANGED
+
+    async def _sample(self, schema: dict[str, Any]) -> tuple[str, Any]:
+        text = await self.sampler.text(self.turns, schema, self.prefix)
+        try:  # the runtime silently drops a schema that it cannot turn into a grammar
+            ((name, content),) = json.loads(text).items()
+            kind = list if name == PLAN else str if name == DONE else dict if name in self.tools else None
+        except (ValueError, AttributeError):
+            kind = None
+        if kind is None or not isinstance(content, kind) or (name == PLAN) != ("anyOf" not in schema):
+            raise _Flawed("malformed")
+        return name, content
+
+    def _turns(self, message: Message) -> Iterator[tuple[str, str]]:
+        if message.role != "assistant":
+            yield "user", f"Result: {message.text}" if message.role == "tool" else message.text
+            return
+        if message.calls and message.text:
+            yield from [("assistant", message.text), ("user", GO)]
+        step = {self.names.get(call.tool, call.tool): call.args for call in message.calls}
+        yield "assistant", as_json(step or {DONE: message.text})
+
+
+@cache
+def _examples() -> Turns:
+    turns = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_bytes())
+    return [("user", turn.strip()) if isinstance(turn, str) else ("assistant", as_json(turn)) for turn in turns]

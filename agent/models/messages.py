@@ -1,0 +1,71 @@
+"""What goes to a model and what comes back, whoever serves it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from habitus.checkers.errors import HabitusError
+from habitus.checkers.forms import Frozen
+from habitus.checkers.records import Args, ToolSpec
+
+
+class ToolCall(Frozen):
+    id: str
+    tool: str
+    args: Args
+
+
+class Message(Frozen):
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    answers: str | None = None
+    """The id of the call that a tool message answers."""
+    failed: bool = False
+    """Whether that call did not succeed."""
+
+
+class Usage(Frozen):
+    prompt: int = 0
+    cached: int = 0
+    """The part of `prompt` that came from a cache."""
+    completion: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    tools: tuple[ToolSpec, ...] = ()
+    schema: dict[str, Any] | None = None
+    """If given, the reply's text is JSON of this shape."""
+    max_tokens: int | None = None
+    temperature: float | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Message
+    usage: Usage
+    flaw: str | None = None
+    """Why it cannot be used: it was cut off, refused or malformed."""
+
+
+class ModelError(HabitusError):
+    """The provider failed. It says nothing about how well the model behaves."""
+
+    def __init__(self, message: str, transient: bool = True, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.transient = transient
+        self.retry_after = retry_after
+
+
+class Backend(Protocol):
+    name: str
+    max_tools: int
+    """How many tools it can be shown at once."""
+
+    async def reply(self, request: Request) -> Reply:
+        """One attempt. Raises `ModelError`."""

@@ -1,0 +1,71 @@
+"""A frozen model with bounded retries. A flawed reply is never acted on, and never passed off as an answer."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import structlog
+from pydantic import BaseModel, ValidationError
+
+from habitus.agent.models.messages import Backend, Message, ModelError, Request, Usage
+from habitus.checkers.errors import HabitusError
+from habitus.checkers.records import ToolSpec
+
+log = structlog.get_logger()
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+ATTEMPTS = 3
+FIRST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 60
+
+
+class BadOutput(HabitusError):
+    """The model answered, but no attempt could be used."""
+
+
+class Model:
+    def __init__(self, backend: Backend, temperature: float | None = None, seed: int = 0) -> None:
+        self._backend, self._temperature, self._seed = backend, temperature, seed
+        self.name = backend.name
+        self.usage = Usage()
+        """The tokens of every attempt so far."""
+
+    async def act(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Message:
+        """The next turn of a conversation: calls, or the final answer."""
+        return await self._ask(Request(tuple(messages), tuple(tools)), lambda message: message)
+
+    async def write(self, prompt: str, max_tokens: int = 512) -> str:
+        """Free text."""
+        request = Request((Message(role="user", text=prompt),), max_tokens=max_tokens)
+        return await self._ask(request, lambda message: message.text.strip())
+
+    async def fill(self, prompt: str, schema: type[M], max_tokens: int = 512) -> M:
+        """An instance of `schema`. The embedded model is held to it token by token."""
+        request = Request((Message(role="user", text=prompt),), (), schema.model_json_schema(), max_tokens)
+        return await self._ask(request, lambda message: schema.model_validate_json(message.text))
+
+    async def _ask(self, request: Request, read: Callable[[Message], T]) -> T:
+        request = replace(request, temperature=self._temperature, seed=self._seed)
+        flaw = None
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                reply = await self._backend.reply(request)
+            except ModelError as error:
+                if not error.transient or attempt == ATTEMPTS:
+                    raise ModelError(f"the model {self.name} failed: {error}", error.transient) from error
+                log.info("model_failed", attempt=attempt, error=str(error))
+                pause = error.retry_after or FIRST_PAUSE_SECONDS * 4 ** (attempt - 1)
+                await asyncio.sleep(min(pause, LONGEST_PAUSE_SECONDS))
+                continue
+            self.usage += reply.usage
+            try:
+                if not (flaw := reply.flaw):
+                    return read(reply.message)
+            except ValidationError:
+                flaw = "not in the form asked for"
+            log.info("reply_unusable", attempt=attempt, flaw=flaw)
+            warmer = None if request.temperature is None else max(request.temperature, 0.5)
+            request = replace(request, seed=request.seed + 1, temperature=warmer)  # or it would say the same again
+        raise BadOutput(f"The reply of {self.name} was {flaw}, after {ATTEMPTS} attempts.")

@@ -1,0 +1,125 @@
+"""What a small model may say in one step, as a signature to read and a schema to be held to.
+
+Left alone, small models invent recipients. So an address, a phone number or an id can only be one that has
+appeared in the conversation, and reaching for a tool that needs one leads to a look-up instead.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from habitus.agent.models.messages import Message
+from habitus.checkers.fields import Schema, resolve
+from habitus.checkers.records import Args, ToolSpec
+
+PLAN, DONE = "plan", "done"
+LONGEST_PLAN = 12
+_PATTERNS = {
+    "email": re.compile(r"(?<![\w.+'-])\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+"),
+    "phone_number": re.compile(r"(?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\(?\d[\d ()-]{5,18}\d(?!\w)"),
+}
+_SHORT = {"string": "str", "integer": "int", "boolean": "bool", "array": "list"}
+
+
+def signature(name: str, tool: ToolSpec) -> str:
+    required = tool.parameters.get("required", ())
+    arguments = (f"{key}{'' if key in required else '?'}{_kind(item)}" for key, item in _properties(tool).items())
+    summary = re.split(r"(?<=\.)\s|\n", tool.description.strip(), maxsplit=1)[0][:160]
+    return f"{name}({', '.join(arguments)}) {tool.name.partition('.')[0].title()}: {summary}".strip()
+
+
+class Evidence:
+    """The identifiers that a conversation has shown so far."""
+
+    def __init__(self, conversation: Sequence[Message]) -> None:
+        self._said = "\n".join(message.text for message in conversation if message.role == "user")
+        self._seen = "\n".join(message.text for message in conversation if message.role in ("user", "tool"))
+
+    def values(self, name: str, schema: Schema) -> list[Any] | None:
+        """What an argument may be; None for one that is no identifier."""
+        kind = _identifier(name, schema)
+        if kind is None:
+            return None
+        if kind in _PATTERNS:
+            return list(dict.fromkeys(_PATTERNS[kind].findall(self._seen)))
+        labelled = re.findall(rf'\b(?:{re.escape(name)}s?|id)"?[=:] ?\[?([\d,; ]+)', self._seen)
+        named = re.findall(rf"(?i)(?:#|\b(?:id|{re.escape(name.split('_')[-2])}) )(\d+)", self._said)
+        numbers = (number for found in (*labelled, *named) for number in re.findall(r"\d{1,18}", found))
+        return list(dict.fromkeys(map(int, numbers)))
+
+    def invented(self, tool: ToolSpec, args: Args) -> dict[str, Any]:
+        """The identifiers among `args` that have not been seen, by their kind."""
+        given = {name: schema for name, schema in _properties(tool).items() if name in args}
+        return {
+            str(_identifier(name, schema)): args[name]
+            for name, schema in given.items()
+            if (known := self.values(name, schema)) is not None and _bare(args[name]) not in map(_bare, known)
+        }
+
+    def lacking(self, tool: ToolSpec) -> list[str]:
+        """The kinds of identifier that the tool requires and of which none has been seen."""
+        required = {n: schema for n, schema in _properties(tool).items() if n in tool.parameters.get("required", ())}
+        return [str(_identifier(n, schema)) for n, schema in required.items() if self.values(n, schema) == []]
+
+
+def look_ups(tools: Mapping[str, ToolSpec], wanted: Sequence[str], evidence: Evidence) -> dict[str, ToolSpec]:
+    """The tools that could find one of the `wanted` identifiers, as far as their descriptions tell."""
+    reads = {name: tool for name, tool in tools.items() if tool.read_only and not evidence.lacking(tool)}
+    return {name: tool for name, tool in reads.items() if any(kind in tool.description for kind in wanted)} or reads
+
+
+def plan_schema(names: Sequence[str]) -> Schema:
+    return _only(PLAN, {"type": "array", "items": {"enum": names}, "maxItems": LONGEST_PLAN})
+
+
+def step_schema(tools: Mapping[str, ToolSpec], evidence: Evidence) -> Schema:
+    steps = [_only(name, _arguments(tool, evidence)) for name, tool in tools.items()]
+    return {"anyOf": [*steps, _only(DONE, {"type": "string"})]}
+
+
+def _arguments(tool: ToolSpec, evidence: Evidence) -> Schema:
+    if evidence.lacking(tool):  # it can be named, which shows what to look up, but not filled in
+        return {"const": {}}
+    # An identifier is not held to the known ones: that would turn an invented recipient into a real, wrong one.
+    usable = {name: schema for name, schema in _properties(tool).items() if evidence.values(name, schema) != []}
+    properties = {name: _plain(schema, tool.parameters) for name, schema in usable.items()}
+    required = tool.parameters.get("required", [])
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+def _bare(identifier: Any) -> str:
+    return re.sub(r"[ ()+-]", "", str(identifier)).lower()
+
+
+def _identifier(name: str, schema: Schema) -> str | None:
+    if schema.get("type") == "string":
+        name = "email" if schema.get("format") == "email" else name
+        return next((kind for kind in _PATTERNS if name.endswith(kind)), None)
+    return name if schema.get("type") == "integer" and name.endswith("_id") else None
+
+
+def _plain(schema: Schema, root: Schema, depth: int = 0) -> Schema:
+    """Only the keywords that every grammar supports. The pipeline holds the call to the rest."""
+    schema = resolve(schema, root)
+    plain: Schema = {key: schema[key] for key in ("type", "enum", "const") if key in schema}
+    if depth < 4 and "items" in schema:
+        plain["items"] = _plain(schema["items"], root, depth + 1)
+    if depth < 4 and "properties" in schema:
+        plain["properties"] = {name: _plain(item, root, depth + 1) for name, item in schema["properties"].items()}
+        plain["required"] = schema.get("required", [])
+    return plain
+
+
+def _properties(tool: ToolSpec) -> dict[str, Schema]:
+    return {name: resolve(item, tool.parameters) for name, item in tool.parameters.get("properties", {}).items()}
+
+
+def _kind(schema: Schema) -> str:
+    if "enum" in schema:
+        return ": " + "|".join(map(str, schema["enum"][:8]))
+    kind = str(schema.get("type", "string"))
+    return "" if kind == "string" else f": {_SHORT.get(kind, kind)}"
+
+
+def _only(name: str, schema: Schema) -> Schema:
+    return {"type": "object", "properties": {name: schema}, "required": [name], "additionalProperties": False}

@@ -1,0 +1,1 @@
+"""Toolsets: where calls go once the pipeline lets them through."""

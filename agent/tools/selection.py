@@ -1,0 +1,34 @@
+"""Picks the tools that a task is likely to need, when there are more than a model can be shown."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from habitus.checkers.records import ToolSpec
+
+
+def shortlist(task: str, tools: Sequence[ToolSpec], limit: int, pinned: Collection[str] = ()) -> list[ToolSpec]:
+    """At most `limit` tools, ranked by the rare words they share with the task.
+
+    They keep their order, so that prompts for different tasks share as long a prefix as they can.
+    """
+    wanted = _stems(task)
+    stems = {tool.name: _stems(f"{tool.name} {tool.description}") for tool in tools}
+    spread = Counter(stem for found in stems.values() for stem in found)
+
+    def rank(tool: ToolSpec) -> tuple[bool, float]:
+        shared = [*(stems[tool.name] & wanted), *(_stems(tool.name) & wanted)]
+        return tool.name in pinned, math.fsum(math.log(len(tools) / spread[stem]) for stem in shared)
+
+    chosen = {tool.name for tool in sorted(tools, key=rank, reverse=True)[:limit]}
+    return [tool for tool in tools if tool.name in chosen]
+
+
+def mentioned(task: str, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
+    """The tools whose names share a word with the task."""
+    return [tool for tool in tools if _stems(tool.name) & _stems(task)]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:6] for word in re.findall(r"[^\W_]{3,}", text.lower())}
