@@ -1,0 +1,1 @@
+"""Harnesses that change what the model reads."""

@@ -1,0 +1,1 @@
+"""Harnesses that change or stop what the model does."""

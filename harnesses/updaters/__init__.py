@@ -1,0 +1,1 @@
+"""Updaters: each turns feedback into a new harness, one method a file."""

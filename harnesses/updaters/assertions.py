@@ -1,0 +1,36 @@
+"""Writes one general statement per complaint and shows none of them: the raw material of the length sweep."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from habitus.agent.harness import Harness, Learning
+from habitus.agent.models.model import BadOutput
+from habitus.agent.prompts import prompt
+from habitus.checkers.forms import Frozen
+from habitus.checkers.records import Episode, Feedback, ToolSpec
+
+
+class Assertion(Frozen):
+    complaint: str
+    text: str
+
+
+class Collected(Frozen):
+    assertions: tuple[Assertion, ...] = ()
+
+
+class Assertions:
+    def initial(self) -> Collected:
+        return Collected()
+
+    async def update(self, state: Collected, episode: Episode, feedback: Feedback, env: Learning) -> Collected:
+        found = []
+        for line in feedback.lines:
+            question = prompt(__file__, "assertions", episode=episode, feedback=Feedback(accepted=False, lines=(line,)))
+            with suppress(BadOutput):
+                text = " ".join((await env.model.write(question, max_tokens=96)).split())
+                found.append(Assertion(complaint=line, text=text.strip('"')))
+        return Collected(assertions=(*state.assertions, *found))
+
+    async def recall(self, state: Collected, task: str, tools: Sequence[ToolSpec]) -> Harness:
+        return Harness()
