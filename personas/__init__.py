@@ -1,0 +1,1 @@
+"""The ground truth of AppWorld-P. Only the front ends import it, which keeps the answers from learners."""

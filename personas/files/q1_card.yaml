@@ -1,0 +1,2 @@
+name: q1_card
+rules: [usual_card]
