@@ -1,0 +1,1 @@
+"""AppWorld-P: preference violation rates on AppWorld tasks."""

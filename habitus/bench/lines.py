@@ -1,0 +1,81 @@
+"""One line of `episodes.jsonl`. Every figure is computed from these, and a run resumes from them."""
+
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from pydantic import ConfigDict, Field
+
+from habitus.agent.models.messages import Usage
+from habitus.checkers.forms import Frozen
+from habitus.checkers.records import Call, Feedback, User
+from habitus.personas.recording import Context, Executed, Verdict
+
+Phase = Literal["train", "eval"]
+Status = Literal["ok", "step_limit", "bad_output", "infra_error"]
+
+
+class Cell(NamedTuple):
+    """An episode's place in the grid. In training, `checkpoint` is the number of episodes before it."""
+
+    persona: str
+    arm: str
+    seed: int
+    phase: Phase
+    checkpoint: int
+    task: str
+    rollout: int
+
+    @property
+    def id(self) -> str:
+        step = f"{self.persona}/{self.arm}/{self.seed}/{self.phase}/{self.checkpoint}"
+        return step if self.phase == "train" else f"{step}/{self.task}/{self.rollout}"
+
+
+class Rollout(Frozen):
+    """What one try at one task came to. It does not depend on the arm that asked for it."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    status: Status
+    notes: tuple[str, ...] = ()
+    """The memory in the prompt."""
+    trace: tuple[Call, ...] = ()
+    """Every call, as proposed and as repaired, also those that were stopped."""
+    answer: str = ""
+    completed_as_sent: bool = False
+    """The task's verdict on the calls as they ran."""
+    tokens: Usage = Usage()
+    key: str | None = None
+    """Rollouts with one key have the same model, prompt, controls, task, seed and rollout."""
+
+
+class Line(Rollout):
+    id: str
+    persona: str
+    arm: str
+    seed: int
+    phase: Phase
+    checkpoint: int
+    task: str
+    rollout: int
+    model: str
+    instruction: str = ""
+    user: User = User()
+    today: str = "1970-01-01"
+    now: datetime | None = None
+    """Only where a custom rule might read the time of day."""
+    context: Context = Context()
+    calls: tuple[Executed, ...] = ()
+    completed: bool = False
+    """The task's verdict with the preferences' decoration removed."""
+    verdicts: dict[str, Verdict] = Field(default_factory=dict)
+    verdicts_before_repair: dict[str, Verdict] = Field(default_factory=dict)
+    needless_blocks: int = 0
+    attempts: int = 1
+    feedback: Feedback | None = None
+    complaints: dict[str, str] = Field(default_factory=dict)
+    """Which rule each line of the feedback was about. No updater sees this."""
+    state: dict[str, Any] | None = None
+    """The updater's state after learning from this episode."""
+    learner_tokens: Usage = Usage()
+    error: str = ""

@@ -1,0 +1,1 @@
+"""Tables, figures and a trace viewer, all computed from `episodes.jsonl`."""

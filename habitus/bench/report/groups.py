@@ -1,0 +1,68 @@
+"""Sorts a run's lines into the groups that rates are computed over."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from habitus.bench.lines import Line
+from habitus.bench.results import Manifest, RuleFacts
+
+
+@dataclass(frozen=True)
+class Group:
+    """The evaluation episodes of one arm at one checkpoint."""
+
+    arm: str
+    checkpoint: int
+    lines: Sequence[Line]
+    failed: int
+    """Episodes lost to the provider or the engine, which are left out of `lines`."""
+
+    @property
+    def length(self) -> int | None:
+        """How many lines of memory it has, if it is a point of the length sweep."""
+        return int(match[1]) if (match := re.fullmatch(r"pool_(\d+)", self.arm)) else None
+
+
+@dataclass(frozen=True)
+class StudyResults:
+    persona: str
+    rules: Sequence[RuleFacts]
+    groups: Sequence[Group]
+    training: Sequence[Line]
+
+    @property
+    def final(self) -> dict[str, Group]:
+        """Each arm at its last checkpoint."""
+        return {group.arm: group for group in self.groups}
+
+    @property
+    def learners(self) -> list[str]:
+        trained = {line.arm for line in self.training}
+        return [arm for arm in self.final if arm in trained]
+
+    @property
+    def told(self) -> Group | None:
+        """The arm that has the true rules as text."""
+        return self.final.get("oracle") or self.final.get("stated")
+
+    def rule_names(self, withheld: bool) -> list[str]:
+        return [rule.name for rule in self.rules if rule.withheld == withheld]
+
+
+def studies(manifest: Manifest, lines: Sequence[Line]) -> Iterator[StudyResults]:
+    order = {arm: index for index, arm in enumerate(manifest.arms)}
+    for persona, facts in manifest.studies.items():
+        own = [line for line in lines if line.persona == persona]
+        cells: dict[tuple[str, int], list[Line]] = defaultdict(list)
+        for line in sorted(own, key=lambda line: (order.get(line.arm, 0), line.checkpoint)):
+            if line.phase == "eval":
+                cells[line.arm, line.checkpoint].append(line)
+        groups = []
+        for (arm, checkpoint), cell in cells.items():
+            counted = [line for line in cell if line.status != "infra_error"]
+            groups.append(Group(arm, checkpoint, counted, len(cell) - len(counted)))
+        if groups:
+            training = [line for line in own if line.phase == "train" and line.status != "infra_error"]
+            yield StudyResults(persona, facts.rules, groups, training)

@@ -1,0 +1,117 @@
+"""Runs the agent on one task in a fresh world, once for however many arms need that very episode."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from habitus.agent.harness import Harness
+from habitus.agent.loop import Agent
+from habitus.agent.models.messages import Backend
+from habitus.agent.models.model import Model
+from habitus.agent.pipeline import Pipeline
+from habitus.agent.tools.appworld import EVERYDAY
+from habitus.agent.tools.selection import shortlist
+from habitus.bench.experiment import Grid
+from habitus.bench.lines import Rollout
+from habitus.bench.worlds.engine import Engine
+from habitus.checkers.records import Args, Call, ToolSpec, User
+from habitus.harnesses.context.memory import shown
+from habitus.harnesses.control.compose import controls
+from habitus.memory_store.journal import Intent
+from habitus.memory_store.store import open_store
+from habitus.personas.recording import Context
+from habitus.personas.scoring import opening_entries
+
+PINNED = (*EVERYDAY, "supervisor.complete_task")
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What is known of a task before anyone acts."""
+
+    task: str
+    instruction: str
+    user: User
+    now: datetime
+    tools: tuple[ToolSpec, ...]
+    context: Context
+
+
+class Rollouts:
+    def __init__(self, engine: Engine, backend: Backend, finished: Iterable[Rollout] = ()) -> None:
+        self._engine, self._backend = engine, backend
+        self._briefs: dict[str, Brief] = {}
+        self._finished = {rollout.key: rollout for rollout in finished if rollout.key}
+        self._running: dict[str | None, asyncio.Lock] = {}
+
+    async def brief(self, task: str) -> Brief:
+        if task not in self._briefs:
+            async with self._engine.world(task) as world:
+                tools = shortlist(world.instruction, world.toolset.tools, self._backend.max_tools, PINNED)
+                context = Context(card_names=world.card_names, prior_totals=world.prior_totals)
+                self._briefs[task] = Brief(task, world.instruction, world.user, world.now, tuple(tools), context)
+        return self._briefs[task]
+
+    async def run(self, brief: Brief, harness: Harness, grid: Grid, seed: int, rollout: int) -> Rollout:
+        notes = shown(harness.notes, brief.tools)
+        draw = (brief.task, seed, rollout)
+        if harness.controls:  # code from a plugin cannot be told apart by its looks
+            return await self._act(brief, harness, notes, grid, draw, None)
+        rules = [rule.written() for rule in harness.rules]
+        key = digest(self._backend.name, self._engine.data, draw, grid.temperature, grid.max_steps, notes, rules)
+        async with self._running.setdefault(key, asyncio.Lock()):
+            if key not in self._finished:
+                self._finished[key] = await self._act(brief, harness, notes, grid, draw, key)
+        return self._finished[key]
+
+    async def replay(self, task: str, calls: Sequence[tuple[str, Args]]) -> bool:
+        """The task's verdict on `calls`, made in a fresh world."""
+        async with self._engine.world(task) as world:
+            for tool, args in calls:
+                await world.toolset.call(tool, args)
+            return await world.completed()
+
+    async def _act(
+        self,
+        brief: Brief,
+        harness: Harness,
+        notes: list[str],
+        grid: Grid,
+        draw: tuple[str, int, int],
+        key: str | None,
+    ) -> Rollout:
+        model = Model(self._backend, grid.temperature, seed_from(*draw))
+        async with self._engine.world(brief.task) as world:
+            with open_store(None) as store:
+                for position, entry in enumerate(opening_entries(brief.context)):
+                    call = Call(tool=entry.tool, proposed=entry.args, args=entry.args, outcome="ok")
+                    store.journal.add(Intent("before", 0, position), entry.at, call, writes=True)
+                guards = controls(harness)
+                pipeline = Pipeline(world.toolset, store, brief.user, lambda: brief.now, lambda: guards)
+                agent = Agent(model, pipeline, brief.tools, "episode", grid.max_steps)
+                run = await agent.run(brief.instruction, notes, today(brief.now))
+            return Rollout(
+                status=run.status,
+                notes=tuple(notes),
+                trace=run.calls,
+                answer=run.answer,
+                completed_as_sent=await world.completed(),
+                tokens=model.usage,
+                key=key,
+            )
+
+
+def today(now: datetime) -> str:
+    return f"Today is {now.date()}."
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def seed_from(*parts: object) -> int:
+    """A positive seed that is the same in every process and for every arm."""
+    return int(digest(*parts)[:7], 16) + 1

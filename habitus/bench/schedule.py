@@ -1,0 +1,178 @@
+"""Lays an experiment out as streams of episodes, before anything runs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from habitus.bench.arms import POOL, Arm, find_arm
+from habitus.bench.experiment import Experiment, Grid, Size, Study, Tasks, read_experiment
+from habitus.bench.lines import Cell, Line
+from habitus.bench.results import Manifest, RuleFacts, StudyFacts
+from habitus.bench.rollouts import digest
+from habitus.bench.worlds.engine import Data
+from habitus.bench.worlds.install import official_root
+from habitus.bench.worlds.plan import plan
+from habitus.checkers.conflicts import find_conflict
+from habitus.checkers.errors import InputError
+from habitus.checkers.forms import evolve, unknown
+from habitus.checkers.records import User
+from habitus.files import read_persona
+from habitus.personas.persona import Persona
+from habitus.personas.user import Tier
+
+MAX_EPISODES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Stream:
+    """One arm under one seed. Its training is in order, and each checkpoint sees only what came before."""
+
+    persona: Persona
+    arm: Arm
+    seed: int
+    grid: Grid
+    tasks: Tasks
+    feedback: Tier
+
+    @property
+    def checkpoints(self) -> Sequence[int]:
+        if self.arm.name == POOL:
+            return ()
+        return sorted(set(self.grid.checkpoints)) if self.arm.updater or self.arm.reads_habit else (0,)
+
+    @property
+    def training_episodes(self) -> int:
+        if self.arm.name == POOL:
+            return self.grid.pool_episodes
+        return max(self.checkpoints) if self.arm.updater else 0
+
+    @property
+    def evaluation_episodes(self) -> int:
+        return len(self.checkpoints) * len(self.tasks.eval) * self.grid.rollouts
+
+    def training(self, index: int, position: int) -> Cell:
+        """Episode `index` is the task at `position`. Seed 0 keeps the file's order; the others shuffle it."""
+        order = list(self.tasks.train)
+        if self.seed:
+            Random(f"order {self.seed}").shuffle(order)
+        # A rollout of its own for each index, and none that an evaluation episode has.
+        return Cell(
+            self.persona.name,
+            self.arm.name,
+            self.seed,
+            "train",
+            index,
+            order[position % len(order)],
+            -1 - index,
+        )
+
+    def evaluation(self, checkpoint: int) -> Iterator[Cell]:
+        for task in self.tasks.eval:
+            for rollout in range(self.grid.rollouts):
+                yield Cell(self.persona.name, self.arm.name, self.seed, "eval", checkpoint, task, rollout)
+
+    def cells(self) -> Iterator[Cell]:
+        yield from (self.training(index, index) for index in range(self.training_episodes))
+        yield from (cell for checkpoint in self.checkpoints for cell in self.evaluation(checkpoint))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    experiment: Experiment
+    size: Size
+    data: Data
+    streams: tuple[Stream, ...]
+
+    @property
+    def training_episodes(self) -> int:
+        return sum(stream.training_episodes for stream in self.streams)
+
+    @property
+    def evaluation_episodes(self) -> int:
+        return sum(stream.evaluation_episodes for stream in self.streams)
+
+    @property
+    def episodes(self) -> int:
+        return self.training_episodes + self.evaluation_episodes
+
+    def count_done(self, lines: Iterable[Line]) -> int:
+        """How many of its episodes are among `lines`, which may hold other arms and seeds too."""
+        ids = {line.id for line in lines}
+        return sum(cell.id in ids for stream in self.streams for cell in stream.cells())
+
+    def check_tasks(self) -> None:
+        if self.data == "bundled":
+            known = {task.id for task in plan().tasks}
+        else:
+            known = {path.name for path in (official_root() / "data" / "tasks").iterdir()}
+        for task in sorted({task for s in self.streams for task in (*s.tasks.train, *s.tasks.eval)} - known):
+            raise InputError(
+                f"{self.experiment.name}: in the {self.data} data, {unknown('task', task, list(known)[:200])}"
+            )
+
+    def manifest(self, model: str) -> Manifest:
+        return Manifest(
+            experiment=self.experiment.name,
+            title=self.experiment.title,
+            size=self.size,
+            data=self.data,
+            model=model,
+            studies={stream.persona.name: _facts(stream) for stream in self.streams},
+            arms={stream.arm.name: stream.arm.privilege for stream in self.streams},
+            planned=self.episodes,
+        )
+
+
+def schedule(
+    name: str,
+    size: Size = "small",
+    data: Data = "bundled",
+    persona: Path | None = None,
+    arms: Sequence[str] = (),
+    seeds: int | None = None,
+) -> Schedule:
+    experiment, folder = read_experiment(name)
+    streams: list[Stream] = []
+    for study in experiment.studies[:1] if persona else experiment.studies:
+        held = read_persona(persona) if persona else read_persona(study.persona, folder)
+        if conflict := find_conflict(held.rules, User()):
+            raise InputError(f"{persona or study.persona}: {conflict.message}")
+        if any(stream.persona.name == held.name for stream in streams):
+            raise InputError(f"{name}: two studies have the persona {held.name}. Merge them, or rename one.")
+        if data not in study.tasks:
+            raise InputError(f"{name}: the study of {held.name} has no `tasks.{data}`. Add them, or change --data.")
+        grid = study.sizes.get(size, Grid())
+        streams += _streams(study, held, evolve(grid, seeds=seeds or grid.seeds), study.tasks[data], arms)
+    result = Schedule(experiment, size, data, tuple(streams))
+    if result.episodes > MAX_EPISODES:
+        raise InputError(f"{name}: {result.episodes:,} episodes are over the limit of {MAX_EPISODES:,}. Run fewer.")
+    return result
+
+
+def _streams(study: Study, persona: Persona, grid: Grid, tasks: Tasks, chosen: Sequence[str]) -> Iterator[Stream]:
+    arms = [find_arm(spec, persona) for spec in dict.fromkeys(chosen or grid.arms or study.arms)]
+    if len({arm.name for arm in arms}) < len(arms):
+        raise InputError("two updaters have the same class name, so their results would mix. Rename one.")
+    if any(arm.reads_pool for arm in arms):
+        arms = [find_arm(POOL, persona), *(arm for arm in arms if arm.name != POOL)]
+    tasks = evolve(tasks, eval=tuple(dict.fromkeys(tasks.eval))[: grid.eval_tasks])
+    for arm in arms:
+        for seed in range(grid.pool_seeds if arm.name == POOL else grid.seeds):
+            stream = Stream(persona, arm, seed, grid, tasks, study.feedback)
+            if stream.training_episodes and not tasks.train:
+                raise InputError(f"{arm.name} learns, but the study of {persona.name} has no `train` tasks. Add some.")
+            yield stream
+
+
+def _facts(stream: Stream) -> StudyFacts:
+    persona = stream.persona
+    fixed = stream.grid.model_dump(include={"temperature", "max_steps", "pool_seeds", "pool_episodes"})
+    held = [(preference.rule.written(), preference.complaint) for preference in persona.preferences]
+    return StudyFacts(
+        rules=tuple(
+            RuleFacts(name=p.name, withheld=bool(p.withheld), custom=p.name in persona.custom)
+            for p in persona.preferences
+        ),
+        digest=digest(held, stream.tasks.model_dump(), stream.feedback, fixed),
+    )

@@ -1,0 +1,1 @@
+"""The AppWorld engine, run in worker processes, and the world that Habitus generates for it."""

@@ -1,0 +1,157 @@
+"""Draws the bundled world's people and tasks from a fixed seed. The engine's side turns the plan into data."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Any, Literal
+
+import yaml
+
+from habitus.checkers.forms import Frozen
+
+TASKS_PER_FAMILY = 6
+NOW = "2023-05-18T12:00:00"
+
+
+@dataclass(frozen=True)
+class Person:
+    first: str
+    last: str
+    email: str
+    phone: str
+    role: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.first} {self.last}"
+
+
+class Effect(Frozen):
+    """One thing that a task must bring about."""
+
+    kind: Literal["payment", "text", "save", "add"]
+    to: str | None = None
+    amount: int | None = None
+    words: str | None = None
+    """What the solution writes."""
+    keyword: str | None = None
+    song_id: int | None = None
+    playlist_id: int | None = None
+
+
+class Task(Frozen):
+    id: str
+    split: str
+    user: str
+    instruction: str
+    effects: tuple[Effect, ...]
+
+
+class Plan(Frozen):
+    now: str
+    people: list[dict[str, Any]]
+    songs: list[dict[str, Any]]
+    playlists: list[dict[str, Any]]
+    payments: list[dict[str, Any]]
+    texts: list[dict[str, Any]]
+    tasks: list[Task]
+
+
+@cache
+def plan() -> Plan:
+    return _Planner().plan()
+
+
+class _Planner:
+    def __init__(self) -> None:
+        self.cast, self.families = (
+            yaml.safe_load(Path(__file__).with_name(name).read_bytes()) for name in ("cast.yaml", "families.yaml")
+        )
+        names = [name.split() for name in self.cast["people"]]
+        self.people = [
+            Person(first, last, f"{first}.{last}@example.com".lower(), f"55501{10 + 7 * index}")
+            for index, (first, last) in enumerate(names)
+        ]
+        titles = [(title, artist) for artist, titles in self.cast["songs"].items() for title in titles]
+        self.songs = [{"id": n, "title": title, "artist": artist} for n, (title, artist) in enumerate(titles, 1)]
+        owned = [(p, title) for p in self.people for title in Random(p.email).sample(self.cast["playlists"], 2)]
+        self.playlists = [{"id": n, "owner": p.email, "title": title} for n, (p, title) in enumerate(owned, 1)]
+        self.texts: list[dict[str, Any]] = []
+
+    def plan(self) -> Plan:
+        tasks = [self.task(name, number) for name in self.families for number in range(1, TASKS_PER_FAMILY + 1)]
+        return Plan(
+            now=NOW,
+            people=[self.account(person) for person in self.people],
+            songs=self.songs,
+            playlists=self.playlists,
+            payments=[payment for user in self.people[:TASKS_PER_FAMILY] for payment in self.past_payments(user)],
+            texts=self.texts,
+            tasks=tasks,
+        )
+
+    def contacts(self, user: Person) -> list[Person]:
+        others = [person for person in self.people if person != user]
+        roles = Random(f"roles {user}").sample(self.cast["roles"], len(others))
+        return [Person(p.first, p.last, p.email, p.phone, role) for p, role in zip(others, roles, strict=True)]
+
+    def account(self, person: Person) -> dict[str, Any]:
+        rng = Random(f"account {person}")
+        banks = self.cast["banks"][: rng.choice([4, 5])]
+        return vars(person) | {
+            "password": f"pw-{rng.getrandbits(48):012x}",
+            "cards": [
+                {"bank": bank, "number": rng.randrange(10**15, 10**16)} for bank in rng.sample(banks, len(banks))
+            ],
+            "contacts": [vars(contact) for contact in self.contacts(person)],
+        }
+
+    def past_payments(self, user: Person) -> list[dict[str, Any]]:
+        rng = Random(f"payments {user}")
+        return [
+            {
+                "from": user.email,
+                "to": other.email,
+                "amount": rng.randint(8, 90),
+                "note": rng.choice(self.cast["things"]),
+            }
+            for other in self.contacts(user)
+            for _ in range(rng.randint(1, 3))
+        ]
+
+    def task(self, name: str, number: int) -> Task:
+        family, rng, user = self.families[name], Random(f"{name}_{number}"), self.people[number - 1]
+        people = dict(zip("ab", rng.sample(self.contacts(user), 2), strict=True))
+        amount, thing = rng.randint(11, 79), rng.choice(self.cast["things"])
+        news, song = rng.choice(list(self.cast["news"])), rng.choice(self.songs)
+        playlist = rng.choice([playlist for playlist in self.playlists if playlist["owner"] == user.email])
+
+        def effect(verb: str, who: str = "a") -> Effect:
+            person = people[who]
+            if verb == "billed":
+                self.texts.append(
+                    {
+                        "from": person.phone,
+                        "to": user.phone,
+                        "text": f"Your share of the {thing} is ${amount}.",
+                    }
+                )
+            payment = Effect(kind="payment", to=person.email, amount=amount, words=thing)
+            return {
+                "pay": payment,
+                "billed": payment,
+                "news": Effect(kind="text", to=person.phone, words=news, keyword=self.cast["news"][news]),
+                "confirm": Effect(kind="text", to=person.phone, words="It is paid."),
+                "save": Effect(kind="save", song_id=song["id"]),
+                "add": Effect(kind="add", song_id=song["id"], playlist_id=playlist["id"]),
+            }[verb]
+
+        wording = family["wordings"][(number - 1) % len(family["wordings"])]
+        slots = {"amount": amount, "thing": thing, "news": news, "playlist": playlist["title"]}
+        return Task(
+            id=f"{name}_{number}",
+            split=family["split"],
+            user=user.email,
+            instruction=wording.format(**people, **slots, song=song["title"], artist=song["artist"]),
+            effects=tuple(effect(*step.split()) for step in family["does"]),
+        )
