@@ -1,0 +1,3 @@
+from habitus.cli.main import main
+
+main()

@@ -1,0 +1,113 @@
+"""`habitus bench` and `habitus report`: violation rates."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from habitus.checkers.errors import HabitusError, InputError
+from habitus.cli.terminal import Json, ModelName, run_async, say, say_json, warn
+
+if TYPE_CHECKING:
+    from habitus.bench.schedule import Schedule
+
+MAX_FAILED = 0.05
+
+
+def bench(
+    experiment: Annotated[str, typer.Argument(metavar="quick|q1|q2|q3|FILE.yaml")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go. A run there is resumed.")] = None,
+    model: ModelName = "local",
+    persona: Annotated[Path | None, typer.Option(metavar="FILE", help="Use this persona instead.")] = None,
+    updater: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Run only this arm, or FILE.py:Class. Repeatable."),
+    ] = None,
+    size: Annotated[Literal["smoke", "small", "paper"], typer.Option(case_sensitive=False)] = "small",
+    seeds: Annotated[int | None, typer.Option(min=1, max=1_000, help="How many seeds.")] = None,
+    jobs: Annotated[int, typer.Option(min=1, max=64, help="Episodes at once, for a hosted model.")] = 1,
+    data: Annotated[
+        Literal["bundled", "official"],
+        typer.Option(case_sensitive=False, help="official reads $APPWORLD_ROOT."),
+    ] = "bundled",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the episodes and run none.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Measure how often each arm violates a persona's preferences."""
+    from habitus import plugins
+    from habitus.agent.models.providers import model_name
+    from habitus.bench.schedule import schedule
+
+    plugins.load_conditions()
+    plan, name = schedule(experiment, size, data, persona, updater or (), seeds), model_name(model)
+    if data == "bundled" or not dry_run:
+        plan.check_tasks()
+    counts = (
+        f"{plan.experiment.name}, size {size}, {data} tasks, {name}: {plan.evaluation_episodes:,} evaluation "
+        f"episodes and {plan.training_episodes:,} training episodes."
+    )
+    if dry_run:
+        arms = list(dict.fromkeys(stream.arm.name for stream in plan.streams))
+        facts = {
+            "eval": plan.evaluation_episodes,
+            "train": plan.training_episodes,
+            "total": plan.episodes,
+            "arms": arms,
+        }
+        return say_json(facts) if as_json else say(f"{counts}\nArms: {', '.join(arms)}.")
+    if out is None:
+        raise InputError(f"say where the results go: add --out DIR, such as --out runs/{plan.experiment.name}.")
+    warn(counts)
+    try:
+        run_async(_run(plan, out, model, jobs))
+    except KeyboardInterrupt:
+        warn(f"Stopped. The finished episodes are in {out}; the same command resumes the run.")
+        raise
+    return _summarise(out, as_json)
+
+
+def report(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: Json = False) -> None:
+    """Write a run's tables, figures and trace viewer."""
+    from habitus.bench.report.write import write_report
+
+    written = write_report(folder)
+    return say_json([str(path) for path in written]) if as_json else say("\n".join(map(str, written)))
+
+
+async def _run(plan: "Schedule", out: Path, model: str, jobs: int) -> None:
+    from habitus import folders
+    from habitus.agent.models.providers import model_name, open_backend
+    from habitus.bench.results import open_results
+    from habitus.bench.runner import Runner
+    from habitus.bench.worlds.engine import open_engine
+    from habitus.cli.progress import episode_progress
+
+    with open_results(out, plan.manifest(model_name(model))) as results:
+        done = plan.count_done(results.lines.values())
+        if done == plan.episodes:
+            return
+        async with (
+            open_engine(folders.cache(), plan.data, jobs) as engine,
+            open_backend(model, folders.cache()) as backend,
+        ):
+            with episode_progress(done, plan.episodes) as advance:
+                await Runner(engine, backend, results, jobs, advance).run(plan)
+
+
+def _summarise(out: Path, as_json: bool) -> None:
+    from habitus.bench.report.summary import summary_data, summary_text
+    from habitus.bench.results import read_episodes, read_manifest
+
+    manifest, lines = read_manifest(out), read_episodes(out)
+    if as_json:
+        say_json(summary_data(manifest, lines))
+    else:
+        say(
+            f"{summary_text(manifest, lines)}\n\nFor tables, figures and traces: habitus report {shlex.quote(str(out))}"
+        )
+    failed = [line for line in lines if line.status == "infra_error"]
+    if len(failed) > MAX_FAILED * len(lines):
+        raise HabitusError(
+            f"{len(failed)} of {len(lines)} episodes failed ({failed[-1].error}). Run again to retry them."
+        )

@@ -1,0 +1,73 @@
+"""`habitus log` and `habitus approve`: what was proposed, what ran, and what waits."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from habitus.checkers.errors import InputError
+from habitus.cli.terminal import Json, clock_of, describe, group, run_async, say, say_json, user_store
+
+if TYPE_CHECKING:
+    from habitus.memory_store.journal import Record
+
+app = group("The journal: what was proposed, what ran, and which rule acted.", no_args_is_help=False)
+Id = Annotated[int, typer.Argument(metavar="ID", min=1, help="A call's number in `habitus log`.")]
+
+
+@app.callback(invoke_without_command=True)
+def log(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=1, help="How many of the latest calls to show.")] = 100,
+    as_json: Json = False,
+) -> None:
+    if context.invoked_subcommand:
+        return
+    with user_store() as store:
+        records, zone = store.journal.latest(limit), clock_of(store.rules.user())().tzinfo
+    if as_json:
+        say_json([as_data(record) for record in records])
+        return
+    for record in records:
+        approval = f"  (approval {record.approval})" if record.approval else ""
+        say(f"{record.id}  {record.at.astimezone(zone):%Y-%m-%d %H:%M}{approval}\n{describe(record.call, '  ')}")
+    if not records:
+        say("The journal is empty.")
+
+
+@app.command()
+def resolve(
+    id: Id,
+    ran: Annotated[bool | None, typer.Option("--ran/--not-ran", help="What you found when you checked.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Settle a call whose outcome is unknown. Until then it counts towards totals."""
+    if ran is None:
+        raise InputError("say what happened: add --ran or --not-ran.")
+
+    async def settle(ran: bool) -> "Record":
+        with user_store() as store:
+            async with store.writing():  # a call that is still under way is not the user's to settle
+                store.journal.resolve(id, ran)
+            return store.journal.get(id)
+
+    record = run_async(settle(ran))
+    return say_json(as_data(record)) if as_json else say(f"Call {id} now counts as {'run' if ran else 'not run'}.")
+
+
+def approve(id: Id, as_json: Json = False) -> None:
+    """Let one waiting call through. It runs the next time it is made with exactly these arguments."""
+    with user_store() as store:
+        record = store.journal.grant(id)
+    if as_json:
+        return say_json(as_data(record))
+    return say(f"Approved once. Ask for it again and it will run:\n{describe(record.call, '  ')}")
+
+
+def as_data(record: "Record") -> dict[str, Any]:
+    facts = {
+        "id": record.id,
+        "at": record.at.isoformat(),
+        "thread": record.thread,
+        "approval": record.approval,
+    }
+    return facts | record.call.model_dump(mode="json")

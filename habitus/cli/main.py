@@ -1,0 +1,26 @@
+"""The `habitus` command."""
+
+import sys
+
+from habitus.checkers.errors import HabitusError, InputError
+from habitus.cli import bench, demo, journal, rules, run, score, teach
+from habitus.cli.terminal import group, warn
+
+app = group("A personal agent that you correct once.")
+app.command()(demo.demo)
+app.command()(run.run)
+app.command()(teach.teach)
+app.add_typer(rules.app, name="rules")
+app.add_typer(journal.app, name="log")
+app.command()(journal.approve)
+app.command()(bench.bench)
+app.command()(score.score)
+app.command()(bench.report)
+
+
+def main() -> None:
+    try:
+        app(prog_name="habitus")
+    except (HabitusError, OSError) as error:
+        warn(f"habitus: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,132 @@
+"""`habitus rules`: what the assistant holds itself to."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from habitus.checkers.errors import InputError
+from habitus.cli.terminal import Json, Mcp, clock_of, group, run_async, say, say_json, user_store, warn
+
+if TYPE_CHECKING:
+    from habitus.checkers.records import ToolSpec
+
+app = group("List, import, export and check rules.")
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+
+
+@app.command("list")
+def list_rules(as_json: Json = False) -> None:
+    """The rules in force."""
+    from habitus import folders
+    from habitus.memory_store.database import FILE_NAME, connect, current_rules
+
+    rules = []
+    if (folders.home() / FILE_NAME).exists():
+        with connect(folders.home()) as db:
+            rules = [(json.loads(body), summary) for _, body, summary in current_rules(db)]
+    if as_json:
+        return say_json([rule for rule, _ in rules])
+    for rule, summary in rules:
+        action = rule["on_violation"].replace("advise", "advice, not enforced")
+        until = f", until {rule['until']}" if "until" in rule else ""
+        say(f"{rule['name']} ({action}{until})\n  {rule.get('statement', summary)}")
+    if not rules:
+        say('No rules yet. Add some with `habitus teach "..."` or `habitus rules import FILE`.')
+    return None
+
+
+@app.command()
+def show(name: Name, as_json: Json = False) -> None:
+    """One rule: what it does, where it came from, and how often it has acted."""
+    from habitus.checkers.documents import dump
+    from habitus.checkers.forms import unknown
+
+    with user_store() as store:
+        active, history = {rule.name: rule for rule in store.rules.active()}, store.rules.history(name)
+        if not history:
+            raise InputError(unknown("rule", name, active))
+        rule, acted, user = active.get(name), store.journal.times_acted(name), store.rules.user()
+    if as_json:
+        versions = [vars(version) | {"rule": version.rule and version.rule.written()} for version in history]
+        return say_json({"name": name, "rule": rule and rule.written(), "acted": acted, "history": versions})
+    say(f"{rule.describe(user)}\n\n{dump(rule.written())}" if rule else f"{name} is not in force.\n")
+    say(f"Calls that it has repaired or stopped: {acted}")
+    for version in history:
+        say(f"{version.at}  {version.kind}  {version.source}{'  (undone)' * version.undone}".rstrip())
+    return None
+
+
+@app.command("import")
+def import_rules(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json = False) -> None:
+    """Add the rules of a YAML file, all or none. One with a stored rule's name replaces it."""
+    from habitus import plugins
+    from habitus.checkers.coverage import missing_profile
+    from habitus.checkers.forms import evolve
+    from habitus.files import read_rules
+    from habitus.memory_store.database import transaction
+
+    plugins.load_conditions()
+    read = read_rules(file)
+    with user_store() as store, transaction(store.db):
+        user = evolve(store.rules.user(), **read.user.model_dump(exclude_none=True))
+        read.refuse_conflicts(user, store.rules.active(), clock_of(user)())
+        changed = store.rules.save(read.rules, "import", str(file.absolute()), user=user)
+    for gap in missing_profile(read.rules, user):
+        warn(f"warning: {gap}")
+    unchanged = [rule.name for rule in read.rules if rule.name not in changed]
+    if as_json:
+        return say_json({"changed": changed, "unchanged": unchanged})
+    return say(f"Imported {len(read.rules)} from {file}: {len(changed)} new or changed, {len(unchanged)} as before.")
+
+
+@app.command()
+def export(as_json: Json = False) -> None:
+    """Print the profile and the rules as YAML that `import` reads."""
+    from habitus.checkers.documents import dump
+    from habitus.checkers.rulefile import outline
+
+    with user_store() as store:
+        data = outline(store.rules.active(), store.rules.user())
+    return say_json(data) if as_json else typer.echo(dump(data).encode(), nl=False)
+
+
+@app.command()
+def revoke(name: Name, as_json: Json = False) -> None:
+    """Retire a rule. Its history stays, and `undo` brings it back."""
+    with user_store() as store:
+        store.rules.save([], "revoke", "", revoke=[name])
+    return say_json({"revoked": name}) if as_json else say(f"Revoked {name}. `habitus rules undo` brings it back.")
+
+
+@app.command()
+def undo(as_json: Json = False) -> None:
+    """Take back the latest import, lesson or revocation."""
+    with user_store() as store:
+        names = store.rules.undo()
+    return say_json({"undone": names}) if as_json else say(f"Undid the change to {', '.join(names) or 'the profile'}.")
+
+
+@app.command()
+def check(mcp: Mcp = None, as_json: Json = False) -> None:
+    """Report rules that match no tool or field, and write tools that no rule covers."""
+    from habitus.agent.tools.mcp import connect
+    from habitus.checkers import coverage
+    from habitus.files import read_servers
+
+    async def connected_tools() -> "list[ToolSpec]":
+        async with connect(read_servers(mcp)) as toolset:
+            return toolset.tools
+
+    tools = run_async(connected_tools())
+    with user_store() as store:
+        rules, user = store.rules.active(), store.rules.user()
+    gaps = [*coverage.idle(rules, tools), *coverage.missing_profile(rules, user)]
+    uncovered = coverage.uncovered(rules, tools)
+    if as_json:
+        return say_json({"idle": [vars(gap) for gap in gaps], "uncovered": uncovered})
+    if mcp is None:
+        warn("No servers are connected. Name them with --mcp FILE.")
+    say("\n".join(map(str, gaps)) or "Every rule matches a connected tool and its fields.")
+    return say(f"Write tools that no rule covers: {', '.join(uncovered) or 'none'}.")

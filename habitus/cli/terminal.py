@@ -1,0 +1,131 @@
+"""What the commands share: options, printing, the store, and the event loop."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from habitus.checkers.errors import InputError
+
+if TYPE_CHECKING:
+    from habitus.checkers.records import Call, User
+    from habitus.memory_store.store import Store
+
+T = TypeVar("T")
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+ModelName = Annotated[
+    str,
+    typer.Option(
+        "--model", metavar="MODEL", help="local, local:FILE.gguf, openai:NAME, anthropic:NAME or ollama:NAME."
+    ),
+]
+Mcp = Annotated[Path | None, typer.Option("--mcp", metavar="FILE", help='Servers, as {"mcpServers": {...}}.')]
+UpdaterName = Annotated[
+    str | None, typer.Option("--updater", metavar="NAME", help="An updater, such as ace, or FILE.py:Class.")
+]
+
+# Text from a tool or a model must not move the cursor, or reorder what the user is asked to approve.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def group(help: str, no_args_is_help: bool = True) -> typer.Typer:
+    return typer.Typer(
+        help=help,
+        no_args_is_help=no_args_is_help,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+
+def say(text: str = "") -> None:
+    print(_printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(_printable(text), file=sys.stderr, flush=True)
+
+
+def say_json(data: Any) -> None:
+    print(json.dumps(data, default=str))
+
+
+def describe(call: "Call", indent: str = "") -> str:
+    """A call as it ran or would have, and what the rules did to it."""
+    from habitus.checkers.values import quote
+
+    lines = [f"{call.tool} {quote(call.args, 2_000)}" + ("" if call.outcome == "ok" else f"  [{call.outcome}]")]
+    for key, value in call.args.items():
+        if call.rules and call.proposed.get(key) != value:
+            before = quote(call.proposed[key]) if key in call.proposed else "(not given)"
+            lines.append(f"  repaired {key}: {before} -> {quote(value)}")
+    if call.rules and call.outcome not in ("rejected", "waiting"):
+        lines.append(f"  by {', '.join(call.rules)}")
+    if call.reason:
+        lines.append(f"  {' '.join(call.reason.split())[:1_000]}")
+    return "\n".join(indent + line for line in lines)
+
+
+def confirm(question: str) -> bool | None:
+    """The user's answer, or None when there is no terminal to ask at."""
+    if not sys.stdin or not sys.stdin.isatty():
+        return None
+    from habitus.agent.interrupts import interruptible
+
+    with interruptible():
+        print(f"{_printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def some_text(text: str, what: str, limit: int) -> str:
+    if not text.strip():
+        raise InputError(f"the {what} is empty. Say it in quotes.")
+    if len(text) > limit:
+        raise InputError(f"the {what} is over the limit of {limit:,} characters. Shorten it.")
+    return text.strip().encode(errors="replace").decode()
+
+
+@contextmanager
+def user_store() -> Iterator["Store"]:
+    from habitus import folders, plugins
+    from habitus.memory_store.store import open_store
+
+    plugins.load_conditions()
+    with open_store(folders.home()) as store:
+        yield store
+
+
+def clock_of(user: "User") -> Callable[[], datetime]:
+    """The time in the user's zone, which is the machine's until a profile names one."""
+    from tzlocal import get_localzone
+
+    zone = user.zone if user.timezone else get_localzone()
+    return lambda: datetime.now(zone)
+
+
+def run_async(work: Coroutine[Any, Any, T]) -> T:
+    import asyncio
+    import logging
+
+    import structlog
+
+    level = logging.getLevelNamesMapping().get(os.environ.get("HABITUS_LOG", "").upper(), logging.WARNING)
+    structlog.configure(
+        processors=[structlog.processors.add_log_level, structlog.dev.ConsoleRenderer(colors=False)],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
+    )
+    logging.getLogger("mcp").setLevel(level if level < logging.WARNING else logging.CRITICAL)
+    return asyncio.run(work)
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
