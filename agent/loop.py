@@ -92,9 +92,7 @@ class Agent:
         update = {"messages": _plain([reply]), "step": state["step"] + 1}
         if reply.calls:
             return update
-        failed = [
-            call.tool for call in unfinished(calls, self.tools) if call.outcome in ("invalid", "rejected", "refused")
-        ]
+        failed = _failed_writes(calls, self.tools)
         if failed and not state["reminded"] and stops < MAX_STOPS and state["step"] + 1 < self.max_steps:
             reminder = Message(role="user", text=prompt(__file__, "unfinished", tools=failed))
             return update | {"messages": _plain([reply, reminder]), "reminded": True}
@@ -113,11 +111,11 @@ class Agent:
         return {"messages": _plain(results), "calls": calls}
 
 
-def unfinished(calls: Sequence[Call], tools: Sequence[ToolSpec]) -> list[Call]:
-    """Each write tool's last call, where that is not known to have run."""
+def _failed_writes(calls: Sequence[Call], tools: Sequence[ToolSpec]) -> list[str]:
+    """The write tools whose last call did not run, for a reason that the model might mend."""
     writes = {tool.name for tool in tools if not tool.read_only}
-    last = {call.tool: call for call in calls if call.tool in writes}
-    return [call for call in last.values() if call.outcome != "ok"]
+    last = {call.tool: call.outcome for call in calls if call.tool in writes}
+    return [tool for tool, outcome in last.items() if outcome in ("invalid", "rejected", "refused")]
 
 
 def _after_thinking(state: State) -> str:

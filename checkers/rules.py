@@ -68,6 +68,8 @@ class Rule(Form):
     def expand(cls, data: Any) -> Any:
         if isinstance(data, dict) and "about" in data:
             raise misplaced("about", "scopes that a model judges are not supported. Use `when`.")
+        if isinstance(data, dict) and str(data.get("on_violation")).lower() == "advise":
+            return data if any(str(key).lower() == "trigger" for key in data) else data | {"trigger": "*"}
         return data
 
     @model_validator(mode="after")

@@ -66,12 +66,12 @@ class Journal:
         return next(iter(self._select("thread = ? AND step = ? AND position = ?", *intent)), None)
 
     def get(self, id: int) -> Record:
-        for record in self._select("id = ?", min(abs(id), 2**62)):
+        for record in self._select("id = ?", id):
             return record
         raise InputError(f"the journal has no call {id}. `habitus log` lists them.")
 
     def latest(self, limit: int) -> list[Record]:
-        return self._select("id IN (SELECT id FROM journal ORDER BY id DESC LIMIT ?)", min(limit, 2**62))
+        return self._select("id IN (SELECT id FROM journal ORDER BY id DESC LIMIT ?)", limit)
 
     def of_thread(self, thread: str) -> list[Record]:
         return self._select("thread = ?", thread)

@@ -59,7 +59,7 @@ class Site:
 
 class Condition(Form):
     key: ClassVar[str]
-    """Its name in a rule."""
+    """Its name in a rule. One that starts with an underscore cannot be written in a file."""
     shorthand: ClassVar[str | None] = None
     """The field that a bare value stands for, as in `max_words: 5`."""
     stage: ClassVar[Stage | None] = None
@@ -70,7 +70,7 @@ class Condition(Form):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if "key" in vars(cls):
+        if "key" in vars(cls) and not cls.key.startswith("_"):
             REGISTRY[cls.key] = cls
 
     @classmethod

@@ -14,6 +14,7 @@ from habitus import plugins
 from habitus.agent.harness import Harness, Note, Updater
 from habitus.agent.tools.selection import mentioned
 from habitus.bench import gates
+from habitus.bench.lines import POOL
 from habitus.bench.pool import Pool, deal
 from habitus.bench.rollouts import Brief
 from habitus.checkers.errors import InputError
@@ -26,7 +27,6 @@ from habitus.personas.persona import Persona
 from habitus.personas.user import Tier
 
 CARD, TOTAL = "usual_card", "spend_total_per_recipient"
-POOL = "pool"
 
 
 @dataclass(frozen=True)

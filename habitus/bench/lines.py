@@ -10,6 +10,8 @@ from habitus.checkers.forms import Frozen
 from habitus.checkers.records import Call, Feedback, User
 from habitus.personas.recording import Context, Executed, Verdict
 
+POOL = "pool"
+"""The arm whose training episodes write the statements for the length sweep."""
 Phase = Literal["train", "eval"]
 Status = Literal["ok", "step_limit", "bad_output", "infra_error"]
 

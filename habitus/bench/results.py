@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from habitus.bench.lines import Line
+from habitus.bench.lines import POOL, Line
 from habitus.checkers.errors import InputError
 from habitus.checkers.forms import Frozen
 from habitus.files import read_lines
@@ -98,17 +98,18 @@ def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
 
 
 def _worth_keeping(lines: list[Line]) -> list[Line]:
-    """Failed episodes are tried again, except in training that has since gone on without them."""
-    reached: dict[tuple[str, str, int], int] = {}
-    for line in (line for line in lines if line.status != "infra_error"):
-        stream = (line.persona, line.arm, line.seed)
-        reached[stream] = max(reached.get(stream, 0), line.checkpoint)
-    return [
-        line
-        for line in lines
-        if line.status != "infra_error"
-        or (line.phase == "train" and line.checkpoint < reached.get((line.persona, line.arm, line.seed), 0))
-    ]
+    """Failed episodes are tried again, except training episodes that later ones have gone on without."""
+    finished = [line for line in lines if line.status != "infra_error"]
+
+    def passed_over(failed: Line) -> bool:
+        study = (line for line in finished if line.persona == failed.persona)
+        return failed.phase == "train" and any(
+            ((line.arm, line.seed) == (failed.arm, failed.seed) and line.checkpoint > failed.checkpoint)
+            or (failed.arm == POOL and line.phase == "eval")
+            for line in study
+        )
+
+    return [line for line in lines if line.status != "infra_error" or passed_over(line)]
 
 
 def _encode(line: Line) -> bytes:

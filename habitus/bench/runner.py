@@ -13,10 +13,10 @@ import structlog
 from habitus.agent.harness import Learning, Updater
 from habitus.agent.models.messages import Backend, ModelError
 from habitus.agent.models.model import BadOutput, Model
-from habitus.bench.arms import POOL, Situation
+from habitus.bench.arms import Situation
 from habitus.bench.episodes import brief_for, play
 from habitus.bench.judging import recording
-from habitus.bench.lines import Cell, Line
+from habitus.bench.lines import POOL, Cell, Line
 from habitus.bench.pool import Pool, gather
 from habitus.bench.results import Results
 from habitus.bench.rollouts import Brief, Rollouts, seed_from

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from habitus.bench.arms import POOL, Arm, find_arm
+from habitus.bench.arms import Arm, find_arm
 from habitus.bench.experiment import Experiment, Grid, Size, Study, Tasks, read_experiment
-from habitus.bench.lines import Cell, Line
+from habitus.bench.lines import POOL, Cell, Line
 from habitus.bench.results import Manifest, RuleFacts, StudyFacts
 from habitus.bench.rollouts import digest
 from habitus.bench.worlds.engine import Data

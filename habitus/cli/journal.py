@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from habitus.memory_store.journal import Record
 
 app = group("The journal: what was proposed, what ran, and which rule acted.", no_args_is_help=False)
-Id = Annotated[int, typer.Argument(metavar="ID", min=1, help="A call's number in `habitus log`.")]
+Id = Annotated[int, typer.Argument(metavar="ID", min=1, max=10**12, help="A call's number in `habitus log`.")]
 
 
 @app.callback(invoke_without_command=True)
 def log(
     context: typer.Context,
-    limit: Annotated[int, typer.Option(min=1, help="How many of the latest calls to show.")] = 100,
+    limit: Annotated[int, typer.Option(min=1, max=10**7, help="How many of the latest calls to show.")] = 100,
     as_json: Json = False,
 ) -> None:
     if context.invoked_subcommand:

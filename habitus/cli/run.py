@@ -109,9 +109,9 @@ def _account(records: "list[Record]") -> str:
     lines = [f"Journal: {done} write{'s' * (done != 1)} ran."]
     for record in writes:
         step = {
-            "waiting": f"needs your approval: `habitus approve {record.id}`, then ask again",
-            "unknown": f"has an unknown outcome. Check, then `habitus log resolve {record.id} --ran` or `--not-ran`",
-        }.get(record.call.outcome, f"did not run ({record.call.outcome})")
+            "waiting": f"needs your approval. Ask again after: habitus approve {record.id}",
+            "unknown": f"has an unknown outcome. Check, then: habitus log resolve {record.id} --ran (or --not-ran)",
+        }.get(record.call.outcome, f"did not run ({record.call.outcome}).")
         if record.call.outcome != "ok":
-            lines.append(f"  Call {record.id}, {record.call.tool}, {step}.")
+            lines.append(f"  Call {record.id}, {record.call.tool}, {step}")
     return "\n".join(lines)

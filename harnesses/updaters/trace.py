@@ -6,7 +6,7 @@ paper's adaptation, applies them to the finished episode and retries it in a fre
 
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from pydantic import Field, create_model
 
@@ -40,9 +40,9 @@ class Checks(Frozen):
 
 
 class Predicate(Condition):
-    """A check as a condition. It has no key of its own, so it is no part of the rule language."""
+    """A check as a condition. It is the method's own, and no part of the rule language."""
 
-    per_item: ClassVar[bool] = False
+    key, per_item = "_trace_check", False
     check: Check
 
     def test(self, value: Any, site: Site) -> bool:
@@ -63,9 +63,6 @@ class Predicate(Condition):
 
     def written(self) -> Any:
         return self.check.model_dump()
-
-
-Predicate.key = "trace_check"
 
 
 class Trace:

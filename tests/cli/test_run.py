@@ -53,7 +53,7 @@ def test_calls_are_repaired_rejected_and_totalled_across_restarts(command, bank,
 
 def test_yes_never_overrides_a_rule_and_approve_lets_one_call_through(command, bank, provider):
     provider.script = [pay(200)]
-    assert "`habitus approve 1`" in habitus(*command, "--yes").out
+    assert "habitus approve 1\n" in habitus(*command, "--yes").out
     assert bank.received == []
     assert habitus("approve", 1).code == 0
     provider.script = [pay(200)]
@@ -112,7 +112,7 @@ def test_a_model_that_goes_down_is_one_message_and_the_task_resumes(command, ban
 
 
 def test_an_idle_rule_is_reported_and_advice_reaches_the_prompt(command, provider, write):
-    more = "rules: [sms_terse, {name: warm, trigger: bank.*, statement: Be warm., on_violation: advise}]"
+    more = "rules: [sms_terse, {name: warm, statement: Be warm., on_violation: advise}]"
     habitus("rules", "import", write("more.yaml", more))
     assert "rule sms_terse: no connected tool matches" in habitus(*command).err
     assert "- Be warm." in provider.requests[0]["messages"][1]["content"]
