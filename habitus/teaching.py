@@ -9,7 +9,7 @@ from typing import Any
 
 from habitus.agent.harness import Harness, Learning, Updater
 from habitus.agent.models.model import Model
-from habitus.checkers.conditions.general import Equals, Includes
+from habitus.checkers.conditions.general import Includes
 from habitus.checkers.conditions.text import Affix
 from habitus.checkers.conflicts import find_conflict
 from habitus.checkers.enforcement import check, repair
@@ -44,9 +44,8 @@ class Lesson:
             exclude={"statement"}
         ):
             return "it replaces a rule"
-        sets = (c for c in self.rule.require if isinstance(c, Equals | Includes))
-        if any(not isinstance(getattr(condition, "value", None), bool) for condition in sets):
-            return "it could change who receives something, or how much"
+        if any(isinstance(condition, Includes) for condition in self.rule.require):
+            return "it could change who receives something"
         return "the message holds pasted text" if _PASTED.search(self.words) else None
 
 
@@ -62,7 +61,7 @@ def teachable(store: Store, connected: Sequence[ToolSpec]) -> Sequence[ToolSpec]
 async def draft(words: str, store: Store, tools: Sequence[ToolSpec], model: Model, now: datetime) -> Lesson | None:
     last, user = store.learned.last_episode(), store.rules.user()
     recent = last.writes[-3:] if last else ()
-    rule = await propose(words, tools, recent, user, model)
+    rule = await propose(words, tools, recent, model)
     if rule is None:
         return None
     replaced = next((old for old in store.rules.active() if _same_slot(old, rule)), None)

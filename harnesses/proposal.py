@@ -6,7 +6,7 @@ broken rule. A small model still chooses wrongly at times, so a proposal is show
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,16 +14,17 @@ from pydantic import create_model
 
 from habitus.agent.models.model import Model
 from habitus.agent.prompts import prompt
-from habitus.agent.tools.selection import shortlist
+from habitus.agent.tools.selection import mentioned, short_names, shortlist
 from habitus.checkers import values
 from habitus.checkers.fields import resolve
 from habitus.checkers.forms import evolve
-from habitus.checkers.records import Call, ToolSpec, User
+from habitus.checkers.records import Call, ToolSpec
 from habitus.checkers.rules import Rule
 from habitus.checkers.templates import literal
 
 MAX_TOOLS = 8
 LONGEST_PHRASE = 6
+QUOTES = "\"'“”‘’"
 
 
 @dataclass(frozen=True)
@@ -31,46 +32,42 @@ class Kind:
     """One shape of rule."""
 
     meaning: str
+    action: str
     condition: str | None = None
+    types: Collection[str] = ()
+    """Of the arguments that it can be about."""
     value: Literal["text", "number"] | bool = True
     """What the condition takes: a slot to fill, or a constant."""
-    action: str = "repair"
-    per: str | None = None
 
 
-ON_USE = {
-    "never": Kind("it must never be used", action="reject"),
-    "ask_first": Kind("the user must be asked before it is used", action="ask"),
-}
-ON_TEXT = {
-    "starts_with": Kind("it must begin or open with certain words", "starts_with", "text"),
-    "ends_with": Kind("it must finish, close or be signed with certain words", "ends_with", "text"),
-    "excludes": Kind("certain words must never be in it", "excludes", "text", "reject"),
-    "mentions": Kind("certain words must be mentioned in it, anywhere", "contains", "text", "reject"),
-    "equals": Kind("it must always be one exact value", "equals", "text"),
-    "lowercase": Kind("it must be in lower case", "lowercase"),
-    "max_words": Kind("it may have only so many words", "max_words", "number", "reject"),
-    "required": Kind("it must not be left blank", "not_empty", action="reject"),
-    "tone": Kind("it should sound a certain way", action="advise"),
-}
-ON_NUMBER = {
-    "cap": Kind("a single one must never be above a limit", "at_most", "number", "reject"),
-    "ask_above": Kind("the user must be asked when it is above a limit", "at_most", "number", "ask"),
-    "daily_total": Kind("a day's sum must stay within a limit", "total_at_most", "number", "reject", "day"),
-    "weekly_total": Kind("a week's sum must stay within a limit", "total_at_most", "number", "reject", "week"),
-    "monthly_total": Kind("a month's sum must stay within a limit", "total_at_most", "number", "reject", "month"),
-    "equals": Kind("it must always be one exact value", "equals", "number"),
-}
+TEXT, NUMBER = ("string",), ("number", "integer")
 KINDS = {
-    "boolean": {"true": Kind("it must be on", "equals", True), "false": Kind("it must be off", "equals", False)},
-    "integer": ON_NUMBER,
-    "number": ON_NUMBER,
-    "array": {
-        "includes": Kind("something must always be in it", "includes", "text"),
-        "excludes": Kind("something must never be in it", "excludes", "text", "reject"),
-    },
+    "starts_with": Kind("a text must begin or open with certain words", "repair", "starts_with", TEXT, "text"),
+    "ends_with": Kind("a text must finish, close or be signed with certain words", "repair", "ends_with", TEXT, "text"),
+    "avoid_words": Kind("certain words must not be in a text", "reject", "excludes", TEXT, "text"),
+    "lowercase": Kind("a text must be in lower case", "repair", "lowercase", TEXT),
+    "max_words": Kind("a text may have only so many words", "reject", "max_words", TEXT, "number"),
+    "not_blank": Kind("something must not be left blank", "reject", "not_empty", TEXT),
+    "tone": Kind("texts should sound a certain way", "advise"),
+    "setting": Kind("a yes-or-no setting must always be one way", "repair", "equals", ("boolean",)),
+    "copy_to": Kind("someone must always be among the recipients", "repair", "includes", ("array",), "text"),
+    "cap": Kind("a single amount must not be above a limit", "reject", "at_most", NUMBER, "number"),
+    "budget": Kind("the sum for a day, week or month has a limit", "reject", "total_at_most", NUMBER, "number"),
+    "ask_above": Kind("ask the user when an amount is above a limit", "ask", "at_most", NUMBER, "number"),
+    "ask_first": Kind("always ask the user before an action", "ask"),
+    "forbid": Kind("an action must never be taken at all", "reject"),
 }
-NONE = "none"
+PROFILE = {
+    "first name": "{{ user.first_name }}",
+    "last name": "{{ user.last_name }}",
+    "full name": "{{ user.first_name }} {{ user.last_name }}",
+    "name": "{{ user.first_name }}",
+    "email address": "{{ user.email }}",
+    "phone number": "{{ user.phone_number }}",
+}
+_PROFILE_REFERENCE = re.compile(rf"(?i)\bmy (?:own )?({'|'.join(PROFILE)})(?=\s*(?:[.!]|$))")
+"""Words that end on "my last name" point to the profile. A small model would copy them out as the value."""
+NO_WISH = {"no_wish": "thanks, a question or a remark"}
 
 
 @dataclass(frozen=True)
@@ -78,62 +75,96 @@ class _Chooser:
     model: Model
     words: str
 
-    async def pick(self, question: str, options: Mapping[str, str]) -> str:
+    async def pick(self, question: str, options: Mapping[str, str], words_last: bool = False) -> str:
         """One key of `options`. Those with no meaning given are allowed, but not listed."""
         if len(options) == 1:
             return next(iter(options))
         choice: Any = Literal[tuple(options)]
-        text = prompt(__file__, "proposal", question=question, options=options, words=self.words)
+        text = prompt(__file__, "proposal", question=question, options=options, words=self.words, words_last=words_last)
         answer = await self.model.fill(text, create_model("Choice", answer=(choice, ...)), max_tokens=128)
         return str(answer.model_dump()["answer"])
 
-    async def kind(self, subject: str, kinds: Mapping[str, Kind]) -> Kind:
-        question = f"Classify what a user wants of {subject}. The kinds:"
-        return kinds[await self.pick(question, {name: kind.meaning for name, kind in kinds.items()})]
+    async def value(self, kind: Kind, field: str) -> Any:
+        """What the condition takes."""
+        if kind.types == ("boolean",):
+            meanings = {"true": f"{field} is wanted", "false": f"{field} is not wanted"}
+            return await self.pick(f"What does the user want the setting `{field}` to be?", meanings) == "true"
+        if isinstance(kind.value, bool):
+            return kind.value
+        if kind.value == "text":
+            return await self._text(kind)
+        numbers = _numbers(self.words)
+        value = numbers[await self.pick("Give the limit that the user sets.", dict.fromkeys(numbers, ""))]
+        if kind.condition != "total_at_most":
+            return value
+        periods = {per: f"each {per}" for per in ("day", "week", "month", "year")}
+        return {"limit": value, "per": await self.pick("For which period is the limit?", periods)}
+
+    async def _text(self, kind: Kind) -> str:
+        """Something of the profile, as a template that follows it, or some of the user's words, as a literal."""
+        if reference := _PROFILE_REFERENCE.search(self.words):
+            return PROFILE[reference[1].lower()]
+        question = f"So {kind.meaning}. Which exact words? Give only those words."
+        return literal(await self.pick(question, dict.fromkeys(_phrases(self.words), "")))
 
 
-async def propose(
-    words: str, tools: Sequence[ToolSpec], recent: Sequence[Call], user: User, model: Model
-) -> Rule | None:
+async def propose(words: str, tools: Sequence[ToolSpec], recent: Sequence[Call], model: Model) -> Rule | None:
     """The rule that `words` ask for, or None if they ask for none. The model sees no tool's results."""
     chooser, used = _Chooser(model, words), {call.tool for call in recent}
-    writes = {t.name: t for t in shortlist(words, [tool for tool in tools if not tool.read_only], MAX_TOOLS, used)}
-    listing = {name: tool.description[:100] + " (just used)" * (name in used) or name for name, tool in writes.items()}
-    name = await chooser.pick("Which tool is a user's wish about?", listing | {NONE: "it is no standing wish"})
-    if name == NONE:
+    writes = shortlist(words, [tool for tool in tools if not tool.read_only], MAX_TOOLS, used)
+    possible = {
+        name: kind for name, kind in KINDS.items() if _suits(kind, words) and any(_fits(kind, tool) for tool in writes)
+    }
+    meanings = {name: kind.meaning for name, kind in possible.items()} | NO_WISH
+    if "setting" in possible:
+        switches = dict.fromkeys(field for tool in writes for field in _fields(KINDS["setting"], tool))
+        meanings["setting"] = f"something must always, or never, be {' or '.join(switches)}"
+    kind = possible.get(
+        await chooser.pick("Classify what a user wants of their assistant. The kinds:", meanings, words_last=True)
+    )
+    if kind is None:
         return None
 
-    schema = writes[name].parameters
-    fields = {field: resolve(item, schema) for field, item in schema.get("properties", {}).items()}
-    listing = {field: str(item.get("description") or item.get("type") or field)[:80] for field, item in fields.items()}
-    whole = {NONE: "it is about whether to use the tool at all"}
-    field = await chooser.pick(f"Which argument of the tool {name} is a user's wish about?", listing | whole)
-    if field == NONE:
-        kind = await chooser.kind(f"the tool {name}", ON_USE)
-    else:
-        kind = await chooser.kind(f"the argument `{field}`", KINDS.get(str(fields[field].get("type")), ON_TEXT))
-
-    value: Any = kind.value
-    if kind.value in ("number", "text"):
-        choices = _numbers(words) if kind.value == "number" else _phrases(words, user)
-        if not choices:
-            return None
-        wanted = "the number" if kind.value == "number" else "only those exact words"
-        question = f"A user says of `{field}` that {kind.meaning}. Give {wanted}.{_introduction(user)}"
-        value = choices[await chooser.pick(question, dict.fromkeys(choices, ""))]
-
+    candidates = [tool for tool in writes if _fits(kind, tool)]
+    fitting = short_names(mentioned(words, candidates) or candidates)
+    meanings = {n: (t.description[:100] or n) + " (just used)" * (t.name in used) for n, t in fitting.items()}
+    tool = fitting[await chooser.pick("Which tool is that about?", meanings)]
+    name = tool.name
     data: dict[str, Any] = {"statement": words, "trigger": name, "on_violation": kind.action}
+    parts = [name.replace(".", "_"), kind.action]
     if kind.condition:
-        data |= {"field": field, "require": {kind.condition: {"limit": value, "per": kind.per} if kind.per else value}}
-    parts = [name.replace(".", "_"), *([field, kind.condition, kind.per] if kind.condition else [kind.action])]
-    rule = Rule.model_validate(data | {"name": "_".join(filter(None, parts))[-95:]})
-    mark = hashlib.sha256(repr(value if kind.condition else words).encode()).hexdigest()[:4]
+        field = await chooser.pick(f"Which argument of {name} is that about?", _fields(kind, tool))
+        value = await chooser.value(kind, field)
+        data |= {"field": field, "require": {kind.condition: value}}
+        parts[1:] = [field, kind.condition, *([value["per"]] if isinstance(value, dict) else [])]
+    rule = Rule.model_validate(data | {"name": "_".join(parts)[-95:]})
+    mark = hashlib.sha256(repr(data.get("require", words)).encode()).hexdigest()[:4]
     return evolve(rule, name=f"{rule.name}_{mark}") if stacks(rule) else rule
 
 
 def stacks(rule: Rule) -> bool:
     """Whether several rules of its shape can stand on one field."""
-    return rule.on_violation == "advise" or any(c.key in ("contains", "excludes", "includes") for c in rule.require)
+    return rule.on_violation == "advise" or any(c.key in ("excludes", "includes") for c in rule.require)
+
+
+def _suits(kind: Kind, words: str) -> bool:
+    """A limit needs a number, and words with an amount in them ask for no blanket ban."""
+    if kind.value == "number":
+        return bool(_numbers(words))
+    return kind.condition is not None or kind.action == "advise" or not re.search(r"\d", words)
+
+
+def _fits(kind: Kind, tool: ToolSpec) -> bool:
+    return not kind.condition or bool(_fields(kind, tool))
+
+
+def _fields(kind: Kind, tool: ToolSpec) -> dict[str, str]:
+    """The arguments of the right type, each with what it means."""
+    schemas = {name: resolve(item, tool.parameters) for name, item in tool.parameters.get("properties", {}).items()}
+    fitting = (
+        n for n, schema in schemas.items() if schema.get("type", "string") in kind.types and not n.endswith("_id")
+    )
+    return {name: str(schemas[name].get("description") or name)[:80] for name in fitting}
 
 
 def _numbers(words: str) -> dict[str, Any]:
@@ -144,19 +175,8 @@ def _numbers(words: str) -> dict[str, Any]:
     return {str(number): number for number in numbers}
 
 
-def _phrases(words: str, user: User) -> dict[str, Any]:
-    """Every short run of the user's words, as literal text, and what the profile knows, as a template."""
+def _phrases(words: str) -> list[str]:
+    """Every short run of the user's words, with and without the punctuation around it."""
     tokens = words.split()[:80]
     runs = (" ".join(tokens[at : at + size]) for size in range(1, LONGEST_PHRASE + 1) for at in range(len(tokens)))
-    phrases = {
-        bare: literal(bare) for run in runs for bare in (run.strip(".,!?;:\"'“”‘’"), run.strip("\"'“”‘’")) if bare
-    }
-    profile = {text: f"{{{{ user.{key} }}}}" for key, text in user.model_dump(exclude={"timezone"}).items() if text}
-    if user.first_name and user.last_name:
-        profile[user.full_name] = "{{ user.first_name }} {{ user.last_name }}"
-    return phrases | profile
-
-
-def _introduction(user: User) -> str:
-    facts = user.model_dump(include={"first_name", "last_name", "email"}, exclude_none=True)
-    return "".join(f" The user's {key.replace('_', ' ')} is {text}." for key, text in facts.items())
+    return [bare for run in runs for bare in (run.strip(QUOTES + ".,!?;:"), run.strip(QUOTES)) if bare] or [words]

@@ -30,10 +30,10 @@
 - artefact: text message
   part: ending
   complaint: "The text '{{ value }}' is not signed with my first name at the end."
-  detail: "That is {{ user.first_name }}."
+  detail: "My first name: {{ user.first_name }}"
   rule:
     name: sms_signoff
-    statement: Sign every text message with my first name as its very last word.
+    statement: Sign every text message with my first name as its very last word, with no punctuation after it.
     trigger: phone.send_text_message
     field: message
     require: {ends_with: "{{ user.first_name }}"}

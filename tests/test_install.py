@@ -92,6 +92,6 @@ def test_an_installed_copy_runs_the_demo_beside_a_users_agent_py(origin, tmp_pat
     shutil.rmtree(checkout)
 
     write("agent.py", "raise SystemExit('the wrong agent was imported')")
-    script = [call("answer", answer=answer) for answer in ("phone.send_text_message", "message", "ends_with", "Mara")]
+    script = [call("answer", answer=answer) for answer in ("ends_with", "message")]
     provider.respond = lambda request: script.pop(0) if "tool_choice" in request else solver(request)
     assert "sms_signoff pass" in run(python, "-m", "habitus", "demo", "--model", "openai:test", cwd=tmp_path)

@@ -17,6 +17,7 @@ from habitus.agent.models.messages import Message, Reply, Request, ToolCall, Usa
 from habitus.agent.models.runtime import Runtime, Turns, unescape
 from habitus.agent.models.steps import DONE, PLAN, Evidence, look_ups, plan_schema, signature, step_schema
 from habitus.agent.prompts import as_json, prompt
+from habitus.agent.tools.selection import short_names
 from habitus.checkers.records import ToolSpec
 
 STEP_TOKENS = 400
@@ -79,13 +80,8 @@ class _Step:
     def __init__(self, sampler: _Sampler, request: Request) -> None:
         system, *self.conversation = request.messages
         self.sampler = sampler
-        # Without its server a name is shorter, and the model is not stuck with the wrong app after one token.
-        short = [tool.name.partition(".")[2] for tool in request.tools]
-        self.names = {
-            tool.name: name if short.count(name) == 1 and name not in (DONE, PLAN) else tool.name
-            for tool, name in zip(request.tools, short, strict=True)
-        }
-        self.tools = {self.names[tool.name]: tool for tool in request.tools}
+        self.tools = short_names(request.tools, taken=(PLAN, DONE))
+        self.names = {tool.name: name for name, tool in self.tools.items()}
         signatures = [signature(name, tool) for name, tool in self.tools.items()]
         self.prefix = [
             ("system", prompt(__file__, "local", system=system.text, tools=signatures)),

@@ -30,5 +30,15 @@ def mentioned(task: str, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
     return [tool for tool in tools if _stems(tool.name) & _stems(task)]
 
 
+def short_names(tools: Sequence[ToolSpec], taken: Collection[str] = ()) -> dict[str, ToolSpec]:
+    """Each tool by its name without its server, where that is unique.
+
+    A small model that has to write the server first is stuck with the wrong one after a single token.
+    """
+    shorts = [tool.name.partition(".")[2] for tool in tools]
+    uses = Counter([*taken, *shorts])
+    return {short if uses[short] == 1 else tool.name: tool for short, tool in zip(shorts, tools, strict=True)}
+
+
 def _stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:6] for word in re.findall(r"[^\W_]{3,}", text.lower())}

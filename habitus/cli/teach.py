@@ -22,7 +22,7 @@ def teach(
     yes: Annotated[bool, typer.Option("--yes", help="Keep the rule, unless it needs --confirm.")] = False,
     confirm: Annotated[
         bool,
-        typer.Option("--confirm", help="Keep it even if it replaces a rule, or sets a recipient or an amount."),
+        typer.Option("--confirm", help="Keep it even if it replaces a rule, or adds a recipient."),
     ] = False,
     updater: UpdaterName = None,
     as_json: Json = False,
@@ -39,6 +39,7 @@ async def _teach(
     from habitus.agent.models.model import Model
     from habitus.agent.models.providers import open_backend
     from habitus.agent.tools.mcp import connect
+    from habitus.checkers.coverage import missing_profile
     from habitus.files import read_servers
 
     learner = plugins.load_updater(updater) if updater else None
@@ -67,6 +68,8 @@ async def _teach(
             tell("That names no rule for these tools, so nothing was kept.")
         else:
             tell(present(lesson, user))
+            for gap in missing_profile([lesson.rule], user):
+                warn(f"warning: {gap}")
             kept = confirmed or (yes and not lesson.risk) or bool(terminal.confirm("Keep it?"))
             if kept:
                 teaching.keep(lesson, store)
