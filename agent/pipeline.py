@@ -23,13 +23,13 @@ from habitus.checkers.forms import unknown
 from habitus.checkers.records import Args, Call, Outcome, ToolSpec, User, redact, scrub
 from habitus.checkers.scene import Scene
 from habitus.memory_store.database import transaction
-from habitus.memory_store.journal import Intent, fingerprint
+from habitus.memory_store.journal import Intent
 from habitus.memory_store.store import Store
 
 log = structlog.get_logger()
 
 MAX_RESULT_CHARACTERS = 4_000
-MAX_ASKS = 3
+MAX_ASKS = 4
 
 
 @dataclass(frozen=True)
@@ -89,21 +89,26 @@ class Pipeline:
             reason = unknown("tool", name, [tool.name for tool in self.toolset.tools][:200])
             return self._stop(ToolSpec(name=name), proposed, _Decision(proposed, (), "invalid", (reason,)), intent)
 
-        decision = await self._decide(tool, proposed)
+        approved = None
         for _ in range(MAX_ASKS):
-            decision = await self._ask(tool, proposed, decision)
-            if decision.stop:
-                break
+            # Even the first look is under the lock, or another process's call under way would pass for a lost one.
             async with nullcontext() if tool.read_only else self.store.writing():
-                approved, decision = decision, await self._decide(tool, proposed)
-                if not decision.stop and _covers(approved, decision):
+                decision = await self._decide(tool, proposed)
+                if decision.stop:
+                    return self._stop(tool, proposed, decision, intent)
+                if decision.grant or (tool.read_only and not decision.reasons) or _covers(approved, decision):
                     return await self._reserve_and_execute(tool, proposed, decision, intent)
-        else:
-            decision = replace(decision, stop="rejected", reasons=("its arguments kept changing.",))
-        return self._stop(tool, proposed, decision, intent)
+            # No lock is held while asking, because the user may take all day.
+            answer = await self.approver(Question(tool.name, proposed, decision.args, decision.reasons))
+            if not answer:
+                stop: Outcome = "waiting" if answer is None else "declined"
+                return self._stop(tool, proposed, replace(decision, stop=stop), intent)
+            approved = decision
+        restless = replace(decision, stop="rejected", reasons=("its arguments kept changing.",))
+        return self._stop(tool, proposed, restless, intent)
 
     async def _decide(self, tool: ToolSpec, proposed: Args) -> _Decision:
-        """Steps 1 to 3, always from the proposed arguments."""
+        """Validate, repair and check, always from the proposed arguments."""
         try:
             args = validation.typed(tool, proposed)
             if problem := validation.problem(tool, args):
@@ -125,13 +130,6 @@ class Pipeline:
         again = [f"The same call (id {doubt.id}) may already have run."] if doubt else []
         grant = self.store.journal.granted(tool.name, repair.args)
         return _Decision(repair.args, rules, None, (*reasons["ask"], *again), grant.id if grant else None)
-
-    async def _ask(self, tool: ToolSpec, proposed: Args, decision: _Decision) -> _Decision:
-        """Step 4. No lock is held, because the user may take all day."""
-        if decision.stop or decision.grant or (tool.read_only and not decision.reasons):
-            return decision
-        answer = await self.approver(Question(tool.name, proposed, decision.args, decision.reasons))
-        return decision if answer else replace(decision, stop="waiting" if answer is None else "declined")
 
     async def _reserve_and_execute(self, tool: ToolSpec, proposed: Args, decision: _Decision, intent: Intent) -> Report:
         call = Call(tool=tool.name, proposed=proposed, args=decision.args, outcome="unknown", rules=decision.rules)
@@ -172,7 +170,7 @@ class Pipeline:
         return Report(_redacted(call), self._report(call, id))
 
     def _report(self, call: Call, id: int, result: str = "") -> str:
-        """Step 7: what really ran, so that the model does not send its own version again."""
+        """What really ran, so that the model does not send its own version again."""
         changed = {key: value for key, value in call.args.items() if call.proposed.get(key) != value}
         return prompt(__file__, "report", call=call, id=id, result=result, changed=changed if call.rules else {})
 
@@ -200,10 +198,9 @@ async def _repair(controls: Sequence[Control], scene: Scene) -> Repair:
     return Repair(args, tuple(dict.fromkeys(rules)))
 
 
-def _covers(approved: _Decision, current: _Decision) -> bool:
-    """An approval is for those arguments and those reasons only, and another call may have spent it."""
-    same = fingerprint("", approved.args) == fingerprint("", current.args)
-    return same and set(current.reasons) <= set(approved.reasons) and bool(current.grant or not approved.grant)
+def _covers(approved: _Decision | None, current: _Decision) -> bool:
+    """An approval is for those arguments and those reasons only."""
+    return approved is not None and approved.args == current.args and set(current.reasons) <= set(approved.reasons)
 
 
 def _redacted(call: Call) -> Call:

@@ -48,7 +48,7 @@ class Document:
         except yaml.MarkedYAMLError as error:
             mark = error.context_mark if "end of stream" in str(error.problem) else error.problem_mark
             problem = " ".join(filter(None, [error.problem, error.context]))
-            fix = error.note or "Indent with spaces, and put quotes around text that holds : # [ or {."
+            fix = error.note or "Use plain spaces, no tabs and no ``` lines, and quote text that holds : # [ or {."
             raise InputError(f"{source}, line {mark.line + 1 if mark else 1}: {problem}. {fix}") from None
         except yaml.YAMLError as error:
             raise InputError(f"{source}: {str(error).splitlines()[0]}. Save it as UTF-8 text.") from None

@@ -22,7 +22,7 @@ Action = Literal["repair", "reject", "ask", "advise"]
 
 
 def _name(text: str) -> str:
-    if not re.fullmatch(r"\S(.{0,98}\S)?", text) or not text.isprintable():
+    if not re.fullmatch(r"\S(.{0,98}\S)?", text):
         raise ValueError("a name is one line of 1 to 100 characters, such as sign_texts.")
     return text
 

@@ -112,7 +112,7 @@ class Journal:
 
     def _select(self, where: str, *parameters: Any) -> list[Record]:
         cursor = self._db.cursor()
-        cursor.row_factory = Row  # type: ignore[assignment]
+        cursor.row_factory = Row
         return [_record(row) for row in cursor.execute(f"SELECT * FROM journal WHERE {where} ORDER BY id", parameters)]
 
 

@@ -98,12 +98,14 @@ class _Step:
         evidence, (offered, doubt) = Evidence(self.conversation), self._progress()
         for _ in range(len(self.tools) + 3):
             name, content = await self._sample(step_schema(offered, evidence))
-            if name == DONE and not doubt:
-                return Message(role="assistant", text=content)
-            if name == DONE:  # small models say "done" for what they only meant to do, so they are asked once more
+            if (
+                name == DONE and doubt
+            ):  # small models say "done" for what they only meant to do, so they are asked once more
                 self._remind(doubt)
                 offered, doubt = self.tools if doubt == NOTHING_CHANGED else offered, None
                 continue
+            if name == DONE:
+                return Message(role="assistant", text=content)
             call = ToolCall(id=f"call_{len(self.conversation)}", tool=self.tools[name].name, args=content)
             if missing := evidence.lacking(self.tools[name]):
                 offered = look_ups(self.tools, missing, evidence)

@@ -1,5 +1,6 @@
 """The `habitus` command."""
 
+import io
 import sys
 
 from habitus.checkers.errors import HabitusError, InputError
@@ -19,6 +20,8 @@ app.command()(bench.report)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name must not crash a terminal that lacks its letters
     try:
         app(prog_name="habitus")
     except (HabitusError, OSError) as error:

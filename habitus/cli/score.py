@@ -25,6 +25,8 @@ def score(
     scored = [
         {"id": episode.id, "verdicts": scoring.score(held, episode)} for episode in read_lines(episodes, Recording)
     ]
+    if not scored:
+        warn(f"warning: {episodes} holds no episodes.")
     if held.custom:
         warn(f"Scored by the rule language, having no predicate of their own: {', '.join(sorted(held.custom))}.")
     for line in scored:

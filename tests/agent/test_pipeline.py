@@ -133,6 +133,18 @@ async def test_calls_that_race_never_pass_a_budget(desk):
     assert sorted(await asyncio.gather(*(desk.pay(30) for _ in range(6)))) == ["ok"] * 3 + ["rejected"] * 3
 
 
+async def test_an_identical_call_that_is_under_way_is_waited_for_and_not_taken_for_lost(desk):
+    send = desk.tools.call
+
+    async def slowly(tool, args):
+        second.append(second[0] if second else asyncio.ensure_future(desk.pay(5)))
+        await asyncio.sleep(0.05)
+        return await send(tool, args)
+
+    second, desk.tools.call = [], slowly
+    assert [await desk.pay(5), await second[0]] == ["ok", "ok"]
+
+
 async def test_a_read_needs_no_approval(desk):
     assert ((await desk.call("bank.balance", {})).call.outcome, desk.asked) == ("ok", [])
 

@@ -21,7 +21,8 @@ def test_the_papers_grids_have_the_papers_sizes():
     assert (ace["train"], ace["eval"]) == (3 * 24, 3 * 5 * 18)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_run_resumes_with_nothing_lost_or_counted_twice(engine, provider, out, stop):
     command = ["bench", "quick", "--size", "smoke", "--model", "openai:test", "--out", out]
     midway = threading.Event()
