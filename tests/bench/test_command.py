@@ -34,7 +34,8 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_counted_twice(engine, provid
         return solver(request)
 
     provider.respond = respond
-    process = spawn(*command)
+    # A shell starts its background jobs deaf to Ctrl-C, and their children inherit that.
+    process = spawn(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     assert midway.wait(200)
     assert "another run" in habitus(*command).err
     process.send_signal(stop)
