@@ -19,8 +19,8 @@ from habitus.agent.tools import validation
 from habitus.agent.tools.toolset import Toolset
 from habitus.checkers.conditions import Stage
 from habitus.checkers.enforcement import Finding, Repair
-from habitus.checkers.forms import unknown
-from habitus.checkers.records import Args, Call, Outcome, ToolSpec, User, redact, scrub
+from habitus.checkers.forms import evolve, unknown
+from habitus.checkers.records import DISPATCHED, Args, Call, Outcome, ToolSpec, User, redact, scrub
 from habitus.checkers.scene import Scene
 from habitus.memory_store.database import transaction
 from habitus.memory_store.journal import Intent
@@ -82,7 +82,7 @@ class Pipeline:
     async def call(self, name: str, proposed: Args, intent: Intent) -> Report:
         tool = next((tool for tool in self.toolset.tools if tool.name == name), None)
         if earlier := self.store.journal.find(intent):
-            if tool and tool.read_only and earlier.call.outcome in ("ok", "refused", "unknown"):
+            if tool and tool.read_only and earlier.call.outcome in DISPATCHED:
                 return await self._execute(earlier.id, earlier.call, tool)
             return Report(earlier.call, earlier.report or self._report(earlier.call, earlier.id))
         if tool is None:
@@ -149,7 +149,7 @@ class Pipeline:
         text = scrub(text, call.args).encode(errors="replace").decode()
         if len(text) > MAX_RESULT_CHARACTERS:
             text = f"{text[:MAX_RESULT_CHARACTERS]}… [{len(text) - MAX_RESULT_CHARACTERS:,} more characters]"
-        call = _redacted(call).model_copy(update={"outcome": outcome, "reason": "" if outcome == "ok" else text})
+        call = evolve(_redacted(call), outcome=outcome, reason="" if outcome == "ok" else text)
         report = self._report(call, id, text)
         self.store.journal.settle(id, outcome, call.reason, "" if tool.read_only else report)
         log.info("call", id=id, tool=call.tool, outcome=outcome, rules=call.rules)
@@ -204,7 +204,7 @@ def _covers(approved: _Decision | None, current: _Decision) -> bool:
 
 
 def _redacted(call: Call) -> Call:
-    return call.model_copy(update={"proposed": redact(call.proposed), "args": redact(call.args)})
+    return evolve(call, proposed=redact(call.proposed), args=redact(call.args))
 
 
 def _real_path(path: str) -> str:

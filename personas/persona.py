@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from habitus.checkers.forms import evolve
 from habitus.checkers.rulefile import RuleFile
 from habitus.checkers.rules import Rule
 from habitus.personas.catalogue import Preference, catalogue, preferences
@@ -43,10 +44,10 @@ def _from_catalogue(rule: Rule) -> bool:
 
 
 def _preference(rule: Rule, custom: bool) -> Preference:
-    bare = rule.model_copy(update={"complaint": None, "statement": rule.statement or rule.describe()})
+    bare = evolve(rule, complaint=None, statement=rule.statement or rule.describe())
     if not custom:
         known = preferences()[rule.name]
-        return known.model_copy(update={"rule": bare, "complaint": rule.complaint or known.complaint})
+        return evolve(known, rule=bare, complaint=rule.complaint or known.complaint)
     artefact, part = _plain(rule.trigger), _plain(rule.field) or "use"
     fallback = f"The {part} of that {artefact} call" + " is not how I want it: '{{ value }}'."
     return Preference(rule=bare, artefact=f"{artefact} call", part=part, complaint=rule.complaint or fallback)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from habitus.bench.lines import POOL, Line
 from habitus.checkers.errors import InputError
-from habitus.checkers.forms import Frozen
+from habitus.checkers.forms import Frozen, evolve
 from habitus.files import read_lines
 
 EPISODES, MANIFEST = "episodes.jsonl", "run.json"
@@ -94,7 +94,7 @@ def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
             what = "other rules, tasks or settings" if field == "studies" else f"the {field} {getattr(old, field)}"
             raise InputError(f"{folder} holds a run with {what}. Choose another --out, or repeat that run's options.")
     arms = new.arms if old.arms.keys() <= new.arms.keys() else old.arms | new.arms
-    return new.model_copy(update={"arms": arms, "planned": max(old.planned, new.planned)})
+    return evolve(new, arms=arms, planned=max(old.planned, new.planned))
 
 
 def _worth_keeping(lines: list[Line]) -> list[Line]:
