@@ -22,6 +22,7 @@ from habitus.checkers.conditions.text import (
     MaxWords,
     Phrases,
     StartsWith,
+    Uppercase,
 )
 from habitus.checkers.fields import Slot
 from habitus.checkers.records import ToolSpec, User
@@ -59,7 +60,7 @@ def _groups(rules: Sequence[Rule]) -> Iterator[tuple[str, list[Demand]]]:
     for rule in sorted(rules, key=lambda rule: rule.name):
         if rule.on_violation in ("repair", "reject"):
             for field, trigger in product(rule.field, rule.trigger):
-                scope = repr((sorted(rule.when.items()), sorted(rule.unless.items())))
+                scope = repr((sorted(rule.when.items()), sorted(rule.unless.items()), rule.about))
                 groups[field.lower(), scope][trigger.lower()] += [(rule, c) for c in rule.require]
     for (field, _), by_trigger in groups.items():
         globs = [trigger for trigger in by_trigger if set(trigger) & set("*?[")]
@@ -85,6 +86,7 @@ class _Prover:
             (of(Affix), of(Affix, Computed), self._ends_differ),
             (of(Computed), of(Computed), lambda a, b: a.end == b.end),
             (of(Affix, Contains), of(Excludes, Lowercase, MaxWords), self._text_fails),
+            (of(Lowercase), of(Uppercase), lambda a, b: True),
             (of(AtLeast), of(AtMost), lambda a, b: compare(a.limit, b.limit, UTC) == 1),
             (
                 of(TimeBetween),

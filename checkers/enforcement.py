@@ -13,7 +13,7 @@ from typing import Any, Literal
 from habitus.checkers import values
 from habitus.checkers.conditions import Condition, Site, Stage
 from habitus.checkers.conditions.general import is_empty
-from habitus.checkers.conditions.text import Affix, Computed, Lowercase, MaxWords
+from habitus.checkers.conditions.text import Affix, Computed, Lowercase, MaxWords, Tagged, Uppercase
 from habitus.checkers.fields import NOW, assign
 from habitus.checkers.records import Args
 from habitus.checkers.rules import Rule, showing
@@ -45,27 +45,40 @@ def repair(rules: Iterable[Rule], scene: Scene, stages: Iterable[Stage] = Stage)
     for stage in stages:
         for rule in ordered:
             with suppress(RenderError):  # the check reports it
-                if rule.covers(scene) and (args := _apply(rule, scene, stage)) is not scene.args:
+                sure = rule.covers(scene) and not _doubt(rule, scene)
+                if sure and (args := _apply(rule, scene, stage)) is not scene.args:
                     scene, acted[rule.name] = scene.with_args(args), None
     return Repair(scene.args, tuple(acted))
 
 
 def check(rules: Iterable[Rule], scene: Scene, beside: Sequence[Rule] = ()) -> list[Finding]:
     """What `rules` object to. A reason also names the rules among `beside` that shape the same field."""
-    findings = []
-    for rule in sorted(rules, key=lambda rule: rule.name):
-        action = "reject" if rule.on_violation == "repair" else rule.on_violation
-        try:
-            reason = (
-                " ".join(dict.fromkeys(_objections(rule, scene, beside if action == "reject" else ())))
-                if rule.covers(scene)
-                else ""
-            )
-        except RenderError as error:
-            reason = f"{error}."
-        if reason:
-            findings.append(Finding(rule.name, action, " ".join(filter(None, [reason, rule.hint]))))
-    return findings
+    findings = (_finding(rule, scene, beside) for rule in sorted(rules, key=lambda rule: rule.name))
+    return [finding for finding in findings if finding]
+
+
+def _finding(rule: Rule, scene: Scene, beside: Sequence[Rule]) -> Finding | None:
+    action = "reject" if rule.on_violation == "repair" else rule.on_violation
+    try:
+        if not rule.covers(scene):
+            return None
+        if failed := [name for name in rule.sources if name not in scene.facts.items]:
+            reasons, doubt = [rule.describe(scene.user)], f"The look-up {failed[0]} failed, so this is unchecked."
+        else:
+            reasons = list(dict.fromkeys(_objections(rule, scene, beside if action == "reject" else ())))
+            doubt = _doubt(rule, scene)
+    except RenderError as error:
+        reasons, doubt = [f"{error}."], None
+    if not reasons:
+        return None
+    action = "ask" if doubt and action == "reject" else action
+    return Finding(rule.name, action, " ".join(filter(None, [*reasons, doubt, rule.hint])))
+
+
+def _doubt(rule: Rule, scene: Scene) -> str | None:
+    if rule.about and rule.about not in scene.facts.about:
+        return f"No model could judge whether this is about {values.quote(rule.about)}."
+    return None
 
 
 def _apply(rule: Rule, scene: Scene, stage: Stage) -> Args:
@@ -80,7 +93,7 @@ def _apply(rule: Rule, scene: Scene, stage: Stage) -> Args:
             continue
         for site in rule.sites(scene.with_args(args), condition):
             value = site.slot.value
-            textual = isinstance(condition, Affix | Computed | Lowercase)
+            textual = isinstance(condition, Affix | Computed | Lowercase | Uppercase | Tagged)
             if site.field == NOW or condition.test(value, site) or (textual and not isinstance(value, str | None)):
                 continue
             if fills and is_empty(value):
@@ -99,7 +112,9 @@ def _remove(value: Any, phrases: Iterable[str], condition: Condition) -> Any:
     """Takes out what a rule `replaces`: only at its own end of the text for a prefix or a suffix."""
     for phrase in sorted(filter(None, phrases), key=len, reverse=True) if isinstance(value, str) else ():
         if not isinstance(condition, Affix):
-            value = re.sub(f" ?{re.escape(phrase)}(?= |$)|{re.escape(phrase)} ?", _gap, value).strip()
+            pattern, spared = f" ?{re.escape(phrase)}(?= |$)|{re.escape(phrase)} ?", getattr(condition, "spares", None)
+            lines = value.split("\n") if spared else [value]
+            value = "\n".join(t if spared and spared(t) else re.sub(pattern, _gap, t) for t in lines).strip()
             continue
         for text in (value, value.rstrip().rstrip(".!")):
             if (rest := condition.without(text, phrase)) is not None:

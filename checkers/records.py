@@ -87,6 +87,11 @@ class Feedback(Frozen):
     lines: tuple[str, ...] = ()
 
 
+def changed(before: Args, after: Args) -> Args:
+    """The arguments of `after` that are new or different."""
+    return {key: value for key, value in after.items() if before.get(key) != value}
+
+
 def redact(value: Any) -> Any:
     """`value` with every credential in it, known by its key, blanked out."""
     if isinstance(value, dict):

@@ -1,18 +1,18 @@
 """A file of rules: what `habitus rules import` reads, what `export` prints, and what a persona is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from pydantic import ValidationError
 
-from habitus.checkers.conditions.history import NO_SOURCES
 from habitus.checkers.conflicts import find_conflict
 from habitus.checkers.documents import Document, first_problem
-from habitus.checkers.forms import Form, Text, misplaced, unknown
+from habitus.checkers.forms import Form, Many, Text, unknown
 from habitus.checkers.records import User
 from habitus.checkers.rules import Rule
+from habitus.checkers.sources import Source
 
 MAX_RULES = 2_000
 
@@ -21,11 +21,12 @@ class _Outline(Form):
     name: Text | None = None
     user: User = User()
     rules: list[Any] = []  # noqa: RUF012
+    sources: dict[str, Source] = {}  # noqa: RUF012
+    withheld: Many[Text] = ()
+    beyond: Many[Text] = ()
 
     @classmethod
     def expand(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "sources" in data:
-            raise misplaced("sources", NO_SOURCES)
         if not isinstance(data, dict) or not data:
             raise ValueError("expected a list under `rules:`, as in `rules: [sms_signoff]`.")
         return data
@@ -38,6 +39,10 @@ class RuleFile:
     rules: tuple[Rule, ...]
     document: Document
     places: Mapping[str, int]
+    sources: Mapping[str, Source]
+    withheld: tuple[str, ...]
+    beyond: tuple[str, ...]
+    """This and `withheld` name some of a persona's rules, for the benchmark's report."""
 
     @classmethod
     def read(cls, document: Document, catalogue: Mapping[str, Rule]) -> "RuleFile":
@@ -60,7 +65,18 @@ class RuleFile:
                 raise document.error(("rules", index), f"two rules are named {rule.name}. Rename one.")
             rules.append(rule)
             places[rule.name] = index
-        return cls(outline.name, outline.user, tuple(rules), document, places)
+        for key, names in (("withheld", outline.withheld), ("beyond", outline.beyond)):
+            for name in (name for name in names if name not in places):
+                raise document.error((key,), unknown("rule", name, places))
+        marks = outline.withheld, outline.beyond
+        return cls(outline.name, outline.user, tuple(rules), document, places, outline.sources, *marks)
+
+    def refuse_unknown_sources(self, stored: Collection[str]) -> None:
+        known = [*stored, *self.sources]
+        for rule in self.rules:
+            for name in (name for name in rule.sources if name not in known):
+                message = f"in rule {rule.name}, {unknown('source', name, known)} Define it under `sources:`."
+                raise self.document.error(("rules", self.places[rule.name], "require"), message)
 
     def refuse_conflicts(self, user: User, stored: Sequence[Rule], now: datetime) -> None:
         """Raise if these rules cannot hold together, or beside the `stored` ones that they do not replace."""
@@ -72,6 +88,8 @@ class RuleFile:
             raise self.document.error(("rules", max(places)) if places else ("user",), conflict.message + hint)
 
 
-def outline(rules: Sequence[Rule], user: User) -> dict[str, Any]:
+def outline(rules: Sequence[Rule], user: User, sources: Mapping[str, Source] | None = None) -> dict[str, Any]:
     profile = user.model_dump(exclude_none=True)
-    return ({"user": profile} if profile else {}) | {"rules": [rule.written() for rule in rules]}
+    data = ({"user": profile} if profile else {}) | {"rules": [rule.written() for rule in rules]}
+    written = {name: source.model_dump(exclude_defaults=True) for name, source in (sources or {}).items()}
+    return data | ({"sources": written} if written else {})

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
-from functools import cached_property
+from datetime import date, datetime
+from functools import cached_property, partial
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from habitus.checkers import templates
+from habitus.checkers import templates, values
 from habitus.checkers.conditions import Condition, Conditions, Site
 from habitus.checkers.conditions.base import Show, compact
 from habitus.checkers.conditions.general import Scalar
-from habitus.checkers.conditions.history import CountAtMost, Historic
+from habitus.checkers.conditions.history import CountAtMost, Historic, Sourced
 from habitus.checkers.fields import NOW, has_field
 from habitus.checkers.forms import AnyCase, Date, Form, Many, Text, misplaced
 from habitus.checkers.records import User
+from habitus.checkers.roles import Role, role
 from habitus.checkers.scene import Scene, matches
 
 Action = Literal["repair", "reject", "ask", "advise"]
@@ -49,6 +50,16 @@ def _usual_action(rule: dict[str, Any]) -> Action:
 FieldName = Annotated[Text, AfterValidator(_field)]
 
 
+class Waiver(Form):
+    """Sets a rule aside for a while: up to `until`, or for just the first call after `once_after`."""
+
+    until: Date
+    once_after: Date | None = None
+
+    def __str__(self) -> str:
+        return f"waived {'for one call, ' * bool(self.once_after)}until {self.until}"
+
+
 class Rule(Form):
     name: Annotated[Text, AfterValidator(_name)]
     statement: Text | None = None
@@ -57,17 +68,17 @@ class Rule(Form):
     require: Conditions = ()
     when: dict[FieldName, Conditions] = Field(default_factory=dict)
     unless: dict[FieldName, Conditions] = Field(default_factory=dict)
+    about: Annotated[Text, Field(min_length=1, max_length=200)] | None = None
     fill: Scalar | None = None
     replaces: Many[templates.Templated] = ()
     on_violation: AnyCase[Action] = Field(default_factory=_usual_action)
     hint: Text | None = None
     until: Date | None = None
+    waived: Waiver | None = None
     complaint: Annotated[Text, templates.checked("value")] | None = None
 
     @classmethod
     def expand(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "about" in data:
-            raise misplaced("about", "scopes that a model judges are not supported. Use `when`.")
         if isinstance(data, dict) and str(data.get("on_violation")).lower() == "advise":
             return data if any(str(key).lower() == "trigger" for key in data) else data | {"trigger": "*"}
         return data
@@ -81,6 +92,8 @@ class Rule(Form):
         for key, scope in (("when", self.when), ("unless", self.unless)):
             if any(_reads_history(condition) for conditions in scope.values() for condition in conditions):
                 raise misplaced(key, "the ledger cannot be read here. Move that condition to `require`.")
+        if self.sources and not self.field:
+            raise misplaced("require", "a look-up needs the argument that it is for: add `field: NAME`.")
         return self
 
     @cached_property
@@ -93,20 +106,38 @@ class Rule(Form):
         grouped = (field for c in self.require if isinstance(c, Historic) for field in c.by)
         return tuple(dict.fromkeys([*self.field, *self.when, *self.unless, *grouped]))
 
+    @cached_property
+    def sources(self) -> tuple[str, ...]:
+        """The live look-ups that it needs."""
+        return tuple(c.source for c in self.require if isinstance(c, Sourced) and c.source)
+
     def lapsed(self, now: datetime) -> bool:
-        if isinstance(self.until, datetime):
-            return now > self.until.replace(tzinfo=self.until.tzinfo or now.tzinfo)
-        return self.until is not None and now.date() > self.until
+        return self.until is not None and _past(self.until, now)
 
     def covers(self, scene: Scene) -> bool:
-        """Whether the call is one that this rule is about."""
+        """Whether the rule holds for the call. A topic that nobody could judge exempts nothing."""
+        return self._concerns(scene) and scene.facts.about.get(self.about or "", True) and not self.set_aside(scene)
+
+    def set_aside(self, scene: Scene) -> bool:
+        """Whether a waiver stands. A call that reached the tool spends a one-time waiver, so two cannot share it."""
+        if self.waived is None or _past(self.waived.until, scene.now):
+            return False
+        start = self.waived.once_after
+        since = values.moment(start.isoformat(), scene.now.tzinfo) if start else None
+        return not isinstance(since, datetime) or not self._earlier(scene, since)
+
+    def _earlier(self, scene: Scene, since: datetime | None) -> list[Scene]:
+        return list(filter(self._concerns, map(scene.earlier, scene.history.entries(self.trigger, since))))
+
+    def _concerns(self, scene: Scene) -> bool:
         if not matches(self.trigger, scene.tool.name) or self.lapsed(scene.now):
             return False
         if self.require and self.field and not any(has_field(scene.tool, field) for field in self.field):
             return False
         if not all(any(self._results(scene, field, [c])) for field, cs in self.when.items() for c in cs):
             return False
-        exempt = [result for field, cs in self.unless.items() for result in self._results(scene, field, cs)]
+        sites = ((c, site) for field, cs in self.unless.items() for c in cs for site in self._sites(scene, field, c))
+        exempt = [c.test(site.slot.value, site) for c, site in sites if not (c.per_item and _nobody(site))]
         return not (exempt and all(exempt))
 
     def sites(self, scene: Scene, condition: Condition) -> Iterator[Site]:
@@ -134,24 +165,24 @@ class Rule(Form):
         for word, scope in (("when", self.when), ("unless", self.unless)):
             if scope:
                 text += f", {word} " + " and ".join(clause((f,), "would", cs) for f, cs in scope.items())
-        return f"{', '.join(self.trigger)}: {text}{f', until {self.until}' if self.until else ''}."
+        text += f", only for {values.quote(self.about)} (judged by the model)" if self.about else ""
+        text += f", until {self.until}" if self.until else ""
+        return f"{', '.join(self.trigger)}: {text}{f'; {self.waived}' if self.waived else ''}."
 
     def written(self) -> dict[str, Any]:
         """The rule as it stands in a file."""
         data = self.model_dump(exclude_defaults=True) | {"on_violation": self.on_violation}
         data |= {"until": self.until.isoformat()} if self.until else {}
+        data |= {"waived": {key: day.isoformat() for key, day in self.waived if day}} if self.waived else {}
         return compact({key: list(item) if isinstance(item, tuple) else item for key, item in data.items()})
 
     def _results(self, scene: Scene, field: str, conditions: Any) -> Iterator[bool]:
         return (c.test(site.slot.value, site) for c in conditions for site in self._sites(scene, field, c))
 
     def _sites(self, scene: Scene, field: str, condition: Condition) -> Iterator[Site]:
-        def past(since: datetime | None) -> list[Scene]:
-            return list(filter(self.covers, map(scene.earlier, scene.history.entries(self.trigger, since))))
-
         for slot in scene.slots(field):
             for item in slot.items() if condition.per_item else [slot]:
-                yield Site(scene, field, item, past)
+                yield Site(scene, field, item, partial(self._earlier, scene))
 
 
 def showing(user: User) -> Show:
@@ -164,6 +195,17 @@ def showing(user: User) -> Show:
             return value
 
     return show
+
+
+def _nobody(site: Site) -> bool:
+    """An empty `cc` is an empty list of people, also where the tool takes it as text."""
+    return site.slot.value in (None, "") and role(site.field, site.slot.schema) is Role.RECIPIENT
+
+
+def _past(limit: date | datetime, now: datetime) -> bool:
+    if isinstance(limit, datetime):
+        return now > limit.replace(tzinfo=limit.tzinfo or now.tzinfo)
+    return now.date() > limit
 
 
 def _reads_history(condition: Condition) -> bool:

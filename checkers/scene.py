@@ -1,14 +1,15 @@
 """Everything that a rule may look at while it judges one call."""
 
 import os.path
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
-from typing import Protocol
+from typing import Any, Protocol
 
 from habitus.checkers.fields import NOW, Slot, locate
 from habitus.checkers.records import Args, ToolSpec, User
+from habitus.checkers.sources import Item
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,45 @@ class Entry:
     at: datetime
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """What the user said of a call, in so many words. Silence is no verdict."""
+
+    tool: str
+    args: Args
+    accepted: bool
+    field: str | None = None
+    """The one argument that it is about, if it is not about the whole call."""
+
+
 class History(Protocol):
     def entries(self, triggers: Sequence[str], since: datetime | None) -> Iterable[Entry]:
         """The calls to matching tools from `since` on, oldest first."""
+
+    def verdicts(self, triggers: Sequence[str]) -> Sequence[Verdict]:
+        """The latest verdicts on calls to matching tools, oldest first."""
 
 
 @dataclass(frozen=True)
 class ListedHistory:
     calls: Sequence[Entry] = ()
+    judged: Sequence[Verdict] = ()
 
     def entries(self, triggers: Sequence[str], since: datetime | None) -> Iterable[Entry]:
         return [e for e in self.calls if matches(triggers, e.tool) and (since is None or e.at >= since)]
+
+    def verdicts(self, triggers: Sequence[str]) -> Sequence[Verdict]:
+        return [verdict for verdict in self.judged if matches(triggers, verdict.tool)]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What was found out for one call before its rules ran. What is missing could not be found out."""
+
+    items: Mapping[str, Sequence[Item]] = field(default_factory=dict)
+    """By the name of their source."""
+    about: Mapping[str, bool] = field(default_factory=dict)
+    """Whether the call is about each topic, as the model judged."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +71,23 @@ class Scene:
     """In the user's time zone."""
     history: History = ListedHistory()
     resolve_path: Callable[[str], str] = os.path.normpath
+    facts: Facts = field(default_factory=Facts)
 
     def with_args(self, args: Args) -> "Scene":
         return replace(self, args=args)
 
     def slots(self, field: str) -> list[Slot]:
         return [Slot((), self.now.isoformat(), {})] if field == NOW else locate(field, self.args, self.tool)
+
+    def names(self) -> dict[str, Any]:
+        """What a template may read of it."""
+        defaults = {name: self.slots(name)[0].value for name in self.tool.parameters.get("properties", ())}
+        return {
+            "user": self.user.model_dump(exclude_none=True),
+            "today": self.now.date(),
+            "now": self.now,
+            "call": {name: item for name, item in (defaults | self.args).items() if item is not None},
+        }
 
     def earlier(self, entry: Entry) -> "Scene":
         tool = self.tool if entry.tool == self.tool.name else ToolSpec(name=entry.tool)

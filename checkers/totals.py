@@ -32,6 +32,14 @@ def period_start(per: str | None, now: datetime) -> datetime | None:
     raise ValueError(f"unknown period '{per}'. Use day, week, month, year, or a rolling one such as 7d.")
 
 
+def same_period(per: str | None, one: datetime, other: datetime) -> bool:
+    """Whether `other` counts in the period of `one`. A calendar period also holds what comes later in it."""
+    start = period_start(per, one)
+    if per is None or start is None:
+        return True
+    return period_start(per, other) == start if per.isalpha() else start <= other <= one
+
+
 def _known_period(per: str) -> str:
     period_start(per, datetime(2000, 1, 1, tzinfo=UTC))
     return per

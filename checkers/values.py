@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from habitus.checkers.forms import as_text
+from habitus.checkers.records import Args, changed
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -21,6 +22,12 @@ def quote(value: Any, limit: int = 200) -> str:
     """A value for a message: one line of JSON, cut at `limit`."""
     shown = json.dumps(value, ensure_ascii=False, default=str)
     return shown if len(shown) <= limit else shown[:limit] + "…"
+
+
+def differences(before: Args, after: Args) -> list[str]:
+    """Each changed argument, as `name: old -> new`."""
+    old = {key: quote(value) for key, value in before.items()}
+    return [f"{key}: {old.get(key, '(not given)')} -> {quote(value)}" for key, value in changed(before, after).items()]
 
 
 def number(value: Any) -> Decimal | None:
@@ -98,6 +105,12 @@ def is_letter(character: str) -> bool:
 
 def in_word(character: str) -> bool:
     return is_letter(character) or character in "_'’-"
+
+
+def whole(phrase: str) -> re.Pattern[str]:
+    """Finds `phrase`, in any letter case, where it is not part of a longer word of a script that uses spaces."""
+    before, after = (r"[^\W_]" if edge.isalnum() and edge < "\u0e00" else "(?!)" for edge in (phrase[:1], phrase[-1:]))
+    return re.compile(f"(?<!{before}){re.escape(phrase)}(?!{after})", re.IGNORECASE)
 
 
 def word_count(value: str) -> int:

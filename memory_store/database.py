@@ -12,7 +12,7 @@ from pathlib import Path
 from habitus.checkers.errors import HabitusError
 
 FILE_NAME = "habitus.db"
-LATEST_MIGRATION = "m003_updater_states"
+LATEST_MIGRATION = "m004_evidence"
 BUSY_SECONDS = 10
 
 

@@ -34,13 +34,14 @@ class Record:
     report: str
     """What the model was told. It is not kept for a read, which can simply be made again."""
     approval: str | None
+    """`granted` or `spent` for a waiting call; `edited` or `waived` for one that the user let through so."""
 
 
 class Journal:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def add(self, intent: Intent, at: datetime, call: Call, writes: bool, report: str = "") -> int:
+    def add(self, intent: Intent, at: datetime, call: Call, writes: bool, approval: str | None = None) -> int:
         row = intent._asdict() | {
             "at": at.timestamp(),
             "tool": call.tool,
@@ -51,7 +52,8 @@ class Journal:
             "outcome": call.outcome,
             "rules": json.dumps(call.rules),
             "reason": call.reason,
-            "report": report,
+            "report": "",
+            "approval": approval,
         }
         sql = f"INSERT INTO journal ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         with transaction(self._db):
@@ -76,6 +78,16 @@ class Journal:
     def of_thread(self, thread: str) -> list[Record]:
         return self._select("thread = ?", thread)
 
+    def last_writes(self, limit: int = 20) -> list[Record]:
+        """The latest writes of the last task that had any, also those that were stopped."""
+        thread = "SELECT thread FROM journal WHERE writes ORDER BY id DESC LIMIT 1"
+        return self._select(f"thread = ({thread}) AND writes")[-limit:]
+
+    def troubled(self, thread: str) -> list[Record]:
+        """The writes of a thread that were stopped, or that the user edited."""
+        where = "thread = ? AND writes AND (outcome IN ('rejected', 'waiting', 'declined') OR approval = 'edited')"
+        return self._select(where, thread)
+
     def times_acted(self, rule: str) -> int:
         sql = "SELECT count(*) FROM journal, json_each(journal.rules) WHERE json_each.value = ?"
         return int(self._db.execute(sql, [rule]).fetchone()[0])
@@ -94,7 +106,7 @@ class Journal:
         with transaction(self._db):
             record = self.get(id)
             if record.call.outcome != "waiting" or record.approval == "spent":
-                state = "was approved and has run" if record.approval else f"is {record.call.outcome}"
+                state = "was approved and has run" if record.approval == "spent" else f"is {record.call.outcome}"
                 raise InputError(f"call {id} is not waiting for approval: it {state}.")
             self._db.execute("UPDATE journal SET approval = 'granted' WHERE id = ?", [id])
         return self.get(id)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from sqlite3 import Connection
 
-from habitus.checkers.scene import Entry, matches
+from habitus.checkers.scene import Entry, Verdict, matches
+from habitus.memory_store.verdicts import Verdicts
 
 _COUNTS = "FROM journal INDEXED BY ledger WHERE outcome IN ('ok', 'unknown')"
 
@@ -22,6 +23,16 @@ class Ledger:
             [json.dumps(tools), since.timestamp() if since else float("-inf")],
         )
         return [Entry(tool, json.loads(args), datetime.fromtimestamp(at, UTC)) for tool, args, at in rows]
+
+    def latest(self, tool: str, limit: int) -> list[Entry]:
+        """Oldest first."""
+        rows = self._db.execute(
+            f"SELECT args, at {_COUNTS} AND tool = ? ORDER BY at DESC, id DESC LIMIT ?", [tool, limit]
+        )
+        return [Entry(tool, json.loads(args), datetime.fromtimestamp(at, UTC)) for args, at in rows][::-1]
+
+    def verdicts(self, triggers: Sequence[str]) -> Sequence[Verdict]:
+        return Verdicts(self._db).latest([tool for tool in self._tools() if matches(triggers, tool)])
 
     def _tools(self) -> Iterable[str]:
         """One seek per tool, where DISTINCT would read every row."""

@@ -54,3 +54,18 @@ def m003_updater_states(db: Database) -> None:
         {"id": int, "at": str, "updater": str, "episode": str, "feedback": str, "state": str}, pk="id"
     )
     db.table("episodes").create({"id": int, "thread": str, "episode": str}, pk="id")
+
+
+@migrations()
+def m004_evidence(db: Database) -> None:
+    # Evidence belongs to a version, so that undo brings back the evidence with the rule.
+    db.table("rule_versions").add_column("evidence", str)
+    db.table("changes").add_column("sources", str)
+    verdicts = db.table("verdicts").create(
+        {"id": int, "tool": str, "args": str, "accepted": int, "field": str}, pk="id"
+    )
+    verdicts.create_index(["tool"])
+    allowances = db.table("allowances").create(
+        {"id": int, "conversation": str, "tool": str, "recipients": str, "rules": str}, pk="id"
+    )
+    allowances.create_index(["conversation"])

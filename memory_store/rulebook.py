@@ -10,6 +10,7 @@ from habitus.checkers.errors import InputError
 from habitus.checkers.forms import unknown
 from habitus.checkers.records import User
 from habitus.checkers.rules import Rule
+from habitus.checkers.sources import Source
 from habitus.memory_store.database import current_rules, transaction
 
 
@@ -21,6 +22,8 @@ class Version:
     """The file or the words that it came from."""
     undone: bool
     rule: Rule | None
+    evidence: str | None
+    """The learner's grounds for it, as JSON."""
 
 
 class Rulebook:
@@ -32,6 +35,11 @@ class Rulebook:
         sql = "SELECT profile FROM changes WHERE profile IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
         return next((User.model_validate_json(profile) for (profile,) in self._db.execute(sql)), User())
 
+    def sources(self) -> dict[str, Source]:
+        sql = "SELECT sources FROM changes WHERE sources IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
+        stored = next((json.loads(sources) for (sources,) in self._db.execute(sql)), {})
+        return {name: Source.model_validate(source) for name, source in stored.items()}
+
     def active(self) -> list[Rule]:
         return [self._parse(body) for _, body, _ in current_rules(self._db)]
 
@@ -42,6 +50,7 @@ class Rulebook:
         source: str,
         revoke: Sequence[str] = (),
         user: User | None = None,
+        sources: Mapping[str, Source] | None = None,
     ) -> list[str]:
         """Add or replace `rules`, retire `revoke` and store `user`, all or none. Returns the rules that changed."""
         wanted = dict.fromkeys(revoke) | {rule.name: rule for rule in rules}
@@ -51,9 +60,32 @@ class Rulebook:
                 raise InputError(unknown("rule", missing[0], current))
             changed = {name: rule for name, rule in wanted.items() if current.get(name) != _body(rule)}
             profile = user.model_dump_json(exclude_none=True) if user and vars(user) != vars(self.user()) else None
-            if changed or profile:
-                self._record(changed, kind, source, profile)
+            merged = self.sources() | dict(sources or {})
+            written = {name: item.model_dump(exclude_defaults=True) for name, item in merged.items()}
+            look_ups = json.dumps(written) if merged != self.sources() else None
+            if changed or profile or look_ups:
+                self._record(changed, kind, source, profile, look_ups)
         return list(changed)
+
+    def attach(self, name: str, evidence: str) -> None:
+        """Keeps `evidence` with the version of a rule that is in force."""
+        with transaction(self._db):
+            self._db.execute(
+                """UPDATE rule_versions SET evidence = ? WHERE id = (
+                       SELECT max(v.id) FROM rule_versions v JOIN changes c ON c.id = v.change_id
+                       WHERE name = ? AND NOT undone
+                   )""",
+                [evidence, name],
+            )
+
+    def standing(self, name: str) -> list[Version]:
+        """The versions of a rule that were not undone, the one in force last."""
+        return [version for version in self.history(name) if not version.undone]
+
+    def last_changed(self) -> list[str]:
+        """The rules that `undo` would touch."""
+        sql = "SELECT name FROM rule_versions WHERE change_id = (SELECT max(id) FROM changes WHERE NOT undone)"
+        return [name for (name,) in self._db.execute(sql)]
 
     def undo(self) -> list[str]:
         """Take back the latest change that stands. Returns the names that it had touched."""
@@ -61,28 +93,32 @@ class Rulebook:
             (change,) = self._db.execute("SELECT max(id) FROM changes WHERE NOT undone").fetchone()
             if change is None:
                 raise InputError("there is no change to undo.")
+            names = self.last_changed()
             self._db.execute("UPDATE changes SET undone = 1 WHERE id = ?", [change])
-            return [n for (n,) in self._db.execute("SELECT name FROM rule_versions WHERE change_id = ?", [change])]
+            return names
 
     def history(self, name: str) -> list[Version]:
         rows = self._db.execute(
-            """SELECT at, kind, source, undone, body FROM rule_versions v JOIN changes c ON c.id = v.change_id
+            """SELECT at, kind, source, undone, body, evidence
+               FROM rule_versions v JOIN changes c ON c.id = v.change_id
                WHERE name = ? ORDER BY v.id""",
             [name],
         )
         return [
-            Version(at, kind, source, bool(undone), self._parse(body) if body else None)
-            for at, kind, source, undone, body in rows
+            Version(at, kind, source, bool(undone), self._parse(body) if body else None, evidence)
+            for at, kind, source, undone, body, evidence in rows
         ]
 
-    def _record(self, rules: Mapping[str, Rule | None], kind: str, source: str, profile: str | None) -> None:
+    def _record(
+        self, rules: Mapping[str, Rule | None], kind: str, source: str, profile: str | None, sources: str | None
+    ) -> None:
         at = datetime.now(UTC).isoformat(timespec="seconds")
         change = self._db.execute(
-            "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 0)", [at, kind, source, profile]
+            "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 0, ?)", [at, kind, source, profile, sources]
         ).lastrowid
         for name, rule in rules.items():
             row = [change, name, _body(rule), rule and rule.describe()]
-            self._db.execute("INSERT INTO rule_versions VALUES (NULL, ?, ?, ?, ?)", row)
+            self._db.execute("INSERT INTO rule_versions VALUES (NULL, ?, ?, ?, ?, NULL)", row)
 
     def _parse(self, body: str) -> Rule:
         if body not in self._parsed:

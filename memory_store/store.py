@@ -8,11 +8,14 @@ from sqlite3 import Connection
 
 from filelock import AsyncFileLock
 
-from habitus.memory_store.database import connect
-from habitus.memory_store.journal import Journal
+from habitus.checkers.scene import Verdict
+from habitus.memory_store.allowances import Allowances
+from habitus.memory_store.database import connect, transaction
+from habitus.memory_store.journal import Journal, Record
 from habitus.memory_store.learned import Learned
 from habitus.memory_store.ledger import Ledger
 from habitus.memory_store.rulebook import Rulebook
+from habitus.memory_store.verdicts import Verdicts
 
 
 class Store:
@@ -21,9 +24,18 @@ class Store:
         self.rules = Rulebook(db)
         self.journal = Journal(db)
         self.ledger = Ledger(db)
+        self.verdicts = Verdicts(db)
+        self.allowances = Allowances(db)
         self.learned = Learned(db)
         self._lock_file = lock_file
         self._lock = asyncio.Lock()
+
+    def grant(self, id: int) -> Record:
+        """Approves a waiting call, which is the user's verdict on it too."""
+        with transaction(self.db):
+            repeated, record = self.journal.get(id).approval, self.journal.grant(id)
+            self.verdicts.add(*([] if repeated else [Verdict(record.call.tool, record.call.args, True)]))
+        return record
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:

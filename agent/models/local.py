@@ -38,7 +38,8 @@ class LocalBackend:
             if request.tools:
                 message = await _Step(sampler, request).take()
             else:
-                text = await sampler.text([(m.role, m.text) for m in request.messages], request.schema)
+                *primer, asked = [(message.role, message.text) for message in request.messages]
+                text = await sampler.text([asked], request.schema, primer)
                 message = Message(role="assistant", text=text)
         except _Flawed as flaw:
             return Reply(Message(role="assistant"), sampler.usage, str(flaw))

@@ -20,7 +20,7 @@ CONTEXT_TOKENS = 8192
 PROMPT_CACHE_MIB = 600
 TIMEOUT_SECONDS = 900
 MAX_THREADS = 8
-KEPT_PREFIXES = 4
+KEPT_PREFIXES = 6
 Turns = Sequence[tuple[str, str]]
 """(role, text) pairs."""
 # Text in these shapes is read as a control token, with which a tool result could open a turn of its own.
@@ -31,7 +31,7 @@ class Runtime:
     def __init__(self, client: httpx.AsyncClient, model: Path, prefixes: Path) -> None:
         self._client, self._prefixes = client, prefixes
         self._build = (xllamacpp.__version__, model.name, model.stat().st_size, model.stat().st_mtime_ns)
-        self._primed: set[str] = set()
+        self._primed: str | None = None
         self._slot = asyncio.Lock()  # there is one, and waiting for it must not count towards the timeout
 
     async def chat(self, turns: Turns, prefix: Turns = (), **options: Any) -> dict[str, Any]:
@@ -44,11 +44,12 @@ class Runtime:
     async def _prime(self, prefix: Turns) -> None:
         """Reading a thousand tokens takes two cores 40 s, and restoring them from a file a tenth of one."""
         name = hashlib.sha256(repr((self._build, prefix)).encode()).hexdigest()[:24]
-        if name in self._primed:
+        if name == self._primed:
             return
-        self._primed.add(name)
+        self._primed = name
         with suppress(ModelError):
             await self._post("/slots/0?action=restore", {"filename": name})
+            (self._prefixes / name).touch()
             return
         await self._complete([*prefix, ("user", "Hello")], {"max_tokens": 1})
         with suppress(ModelError, OSError):

@@ -65,7 +65,7 @@ class McpToolset:
             raise
         parts = [block.text if block.type == "text" else f"[{block.type}]" for block in result.content]
         text = "\n".join(parts) if parts else json.dumps(result.structured_content, ensure_ascii=False)
-        return Result(text, refused=bool(result.is_error))
+        return Result(text, refused=bool(result.is_error), data=result.structured_content)
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from habitus.checkers.records import Args, ToolSpec
 
@@ -12,6 +12,8 @@ class Result:
     text: str
     refused: bool = False
     """The tool said for certain that it did nothing."""
+    data: Any = None
+    """The result as JSON data, where the tool gives it so beside the text."""
 
 
 class Toolset(Protocol):

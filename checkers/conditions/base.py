@@ -41,20 +41,7 @@ class Site:
     """The earlier calls that the same rule covers, from a time on."""
 
     def render(self, value: Any, **extra: Any) -> Any:
-        scene = self.scene
-
-        def names() -> dict[str, Any]:
-            defaults = {name: scene.slots(name)[0].value for name in scene.tool.parameters.get("properties", ())}
-            return {
-                "user": scene.user.model_dump(exclude_none=True),
-                "today": scene.now.date(),
-                "now": scene.now,
-                "call": {name: item for name, item in (defaults | scene.args).items() if item is not None},
-                "ledger": Totals(scene, self.past),
-                **extra,
-            }
-
-        return templates.render(value, names)
+        return templates.render(value, lambda: {**self.scene.names(), "ledger": Totals(self.scene, self.past), **extra})
 
 
 class Condition(Form):

@@ -1,21 +1,20 @@
 """Conditions that read the ledger: the earlier calls that the same rule covers."""
 
 import re
-from collections import Counter
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from habitus.checkers import values
-from habitus.checkers.conditions.base import Condition, Show, Site, Stage
+from habitus.checkers.conditions.base import Condition, Show, Site
 from habitus.checkers.conditions.general import Scalar
-from habitus.checkers.forms import Many, Text, misplaced
+from habitus.checkers.forms import Many, Text
+from habitus.checkers.records import Args
 from habitus.checkers.scene import Scene
-from habitus.checkers.totals import Period, Totals, amount
-
-NO_SOURCES = "live look-ups (`sources` and `in`) are not supported. Remove this to count the journal's calls."
+from habitus.checkers.sources import Item
+from habitus.checkers.totals import Period, Totals, amount, same_period
 
 
 def _amount(limit: Any) -> Any:
@@ -29,12 +28,6 @@ class Historic(Condition):
     by: Many[Text] = ()
     """Only earlier calls with the same values in these fields count."""
 
-    @classmethod
-    def expand(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "in" in data:
-            raise misplaced("in", NO_SOURCES)
-        return super().expand(data)
-
     def earlier(self, site: Site, per: str | None = None) -> list[Scene]:
         return Totals(site.scene, site.past).alike(self.by, per)
 
@@ -47,7 +40,37 @@ class Historic(Condition):
         return period + (f" for each {' and '.join(self.by)}" if self.by else "")
 
 
-class TotalAtMost(Historic):
+class Sourced(Historic):
+    """With `in`, it reads what a live look-up found instead of the journal."""
+
+    source: Text | None = Field(None, alias="in")
+
+    def found(self, site: Site) -> list[Item]:
+        """The items that count, leaving out all-day ones and the one that this call changes."""
+        scene, items = site.scene, site.scene.facts.items[self.source or ""]
+
+        def group(args: Args) -> list[object]:
+            return [values.identity(slot.value) for field in self.by for slot in scene.with_args(args).slots(field)]
+
+        timed = (item for item in items if isinstance(item.at, datetime) and not _is_changed(item, scene))
+        return [item for item in timed if group(item.data) == group(scene.args)]
+
+    def found_in_period(self, site: Site, per: str | None) -> list[Item]:
+        """The period is that of the time in the field, if it holds one, and otherwise the present one."""
+        own = values.moment(site.slot.value, site.scene.now.tzinfo)
+        own = own if isinstance(own, datetime) else site.scene.now
+        return [i for i in self.found(site) if isinstance(i.at, datetime) and same_period(per, own, i.at)]
+
+    def scope(self, per: str | None = None) -> str:
+        return (f" in {self.source}" if self.source else "") + super().scope(per)
+
+
+def _is_changed(item: Item, scene: Scene) -> bool:
+    ids = (value for name, value in scene.args.items() if re.search(r"(^|_)u?id$|Id$", name))
+    return item.id is not None and item.id in map(values.text, ids)
+
+
+class TotalAtMost(Sourced):
     key, shorthand = "total_at_most", "limit"
     limit: Annotated[Scalar, AfterValidator(_amount)]
     per: Period | None = None
@@ -63,22 +86,29 @@ class TotalAtMost(Historic):
         return f"{max(self._left(site), 0)} is left."
 
     def _left(self, site: Site) -> Decimal:
-        return (values.number(self.limit) or 0) - Totals(site.scene, site.past).total(site.field, self.by, self.per)
+        limit = values.number(self.limit) or Decimal(0)
+        if not self.source:
+            return limit - Totals(site.scene, site.past).total(site.field, self.by, self.per)
+        items = self.found_in_period(site, self.per)
+        return limit - sum(amount(site.scene.with_args(item.data), site.field) for item in items)
 
 
-class CountAtMost(Historic):
+class CountAtMost(Sourced):
     key, shorthand = "count_at_most", "limit"
     limit: int = Field(ge=0)
     per: Period | None = None
 
     def test(self, value: Any, site: Site) -> bool:
-        return len(self.earlier(site, self.per)) < self.limit
+        if not self.source:
+            return len(self.earlier(site, self.per)) < self.limit
+        all_day = type(values.moment(value, site.scene.now.tzinfo)) is date
+        return all_day or len(self.found_in_period(site, self.per)) < self.limit
 
     def describe(self, show: Show) -> str:
         return f"be used at most {self.limit} time{'s' * (self.limit != 1)}{self.scope(self.per)}"
 
 
-class GapAtLeast(Historic):
+class GapAtLeast(Sourced):
     key = "gap_at_least"
     minutes: int = Field(0, ge=0)
     hours: int = Field(0, ge=0)
@@ -95,87 +125,37 @@ class GapAtLeast(Historic):
         return self.minutes + 60 * (self.hours + 24 * self.days)
 
     def test(self, value: Any, site: Site) -> bool:
-        own, *others = (values.moment(v, site.scene.now.tzinfo) for v in [value, *self.earlier_values(site)])
-        if not isinstance(own, datetime):
-            return own is not None
-        times = (other.timestamp() for other in others if isinstance(other, datetime))
-        return all(abs(own.timestamp() - time) >= self.gap * 60 for time in times)
+        own = values.moment(value, site.scene.now.tzinfo)
+        return not self._too_near(own, site) if isinstance(own, datetime) else own is not None
+
+    def detail(self, value: Any, site: Site) -> str:
+        own = values.moment(value, site.scene.now.tzinfo)
+        near = self._too_near(own, site)[:3] if isinstance(own, datetime) else []
+        return " ".join(f"There is one from {start:%Y-%m-%d %H:%M} to {end:%H:%M}." for start, end in near)
+
+    def _too_near(self, own: datetime, site: Site) -> list[tuple[datetime, datetime]]:
+        start, end = own.timestamp(), own.timestamp() + _seconds_long(own, site.scene, self.source)
+        if self.source:
+            spans: list[tuple[Any, Any]] = [(item.at, item.end) for item in self.found(site)]
+        else:
+            spans = [(at, at) for at in (values.moment(value, own.tzinfo) for value in self.earlier_values(site))]
+        timed = ((a, b) for a, b in spans if isinstance(a, datetime) and isinstance(b, datetime))
+        return [(a, b) for a, b in timed if max(a.timestamp() - end, start - b.timestamp()) < self.gap * 60]
 
     def describe(self, show: Show) -> str:
         length = " and ".join(f"{n} {unit}" for unit in ("days", "hours", "minutes") if (n := getattr(self, unit)))
         return f"be at least {length} from every other{self.scope()}"
 
 
-class NextIn(Historic):
-    """The value follows the last one used: in a `cycle`, or in a numbered `sequence` given by its last member."""
-
-    key, stage = "next_in", Stage.FILL
-    cycle: Many[Scalar] = ()
-    sequence: Text | None = None
-
-    @classmethod
-    def expand(cls, data: Any) -> Any:
-        if isinstance(data, list | str | int):
-            return {"cycle" if isinstance(data, list) else "sequence": data}
-        return super().expand(data)
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if bool(self.cycle) == bool(_numbered(self.sequence)):
-            raise ValueError("give either a cycle, as in [Sam, Ana], or the last number used, as in INV-0041.")
-        return self
-
-    def test(self, value: Any, site: Site) -> bool:
-        return values.same(value, self._next(site))
-
-    def describe(self, show: Show) -> str:
-        order = f"cycle {values.quote(self.cycle)}" if self.cycle else f"sequence after {self.sequence}"
-        return f"be the next in the {order}{self.scope()}"
-
-    def detail(self, value: Any, site: Site) -> str:
-        return f"The next is {values.quote(self._next(site))}."
-
-    def repair(self, value: Any, site: Site) -> Any:
-        return site.slot.typed(self._next(site))
-
-    def _next(self, site: Site) -> Any:
-        used = self.earlier_values(site)
-        if start := _numbered(self.sequence):
-            members = (match for value in used if (match := _numbered(value)))
-            numbers = [int(m[2]) for m in (start, *members) if (m[1], m[3]) == (start[1], start[3])]
-            return f"{start[1]}{max(numbers) + 1:0{len(start[2])}}{start[3]}"
-        cycle = [site.render(member) for member in self.cycle]
-        turns = [turn for value in used for turn, member in enumerate(cycle) if values.same(value, member)]
-        return cycle[(turns[-1] + 1) % len(cycle) if turns else 0]
-
-
-def _numbered(value: Any) -> re.Match[str] | None:
-    return re.fullmatch(r"(.*?)([0-9]{1,18})([^0-9]*)", values.text(value)[:200])
-
-
-class Usual(Historic):
-    """The value is the habit: the one used most, and at least `evidence` times. With no habit, any passes."""
-
-    key, stage = "usual", Stage.FILL
-    evidence: int = Field(3, ge=1)
-    per: Period | None = None
-
-    def test(self, value: Any, site: Site) -> bool:
-        habit = self._habit(site)
-        return habit is None or values.identity(value) == values.identity(habit)
-
-    def describe(self, show: Show) -> str:
-        return f"be the usual one{self.scope()}"
-
-    def detail(self, value: Any, site: Site) -> str:
-        return f"That is {values.quote(self._habit(site))}."
-
-    def repair(self, value: Any, site: Site) -> Any:
-        return self._habit(site)
-
-    def _habit(self, site: Site) -> Any:
-        used = self.earlier_values(site, self.per)
-        (first, count), (_, second) = [*Counter(map(values.identity, used)).most_common(2), (0, 0), (0, 0)][:2]
-        if count < self.evidence or count == second:
-            return None
-        return next(value for value in used if values.identity(value) == first)
+def _seconds_long(start: datetime, scene: Scene, source: str | None) -> float:
+    """How long the thing that a call makes lasts: by its end, its minutes, or the item that it moves."""
+    if not source:
+        return 0
+    for name in scene.tool.parameters.get("properties", scene.args):
+        value = scene.slots(name)[0].value
+        if name.lower().startswith("end") and isinstance(end := values.moment(value, start.tzinfo), datetime):
+            return end.timestamp() - start.timestamp()
+        if re.search(r"(?i)^duration|^minutes$", name) and (minutes := values.number(value)):
+            return float(minutes) * 60
+    moved = (item for item in scene.facts.items[source] if _is_changed(item, scene))
+    return next(((item.end - item.at).total_seconds() for item in moved if type(item.at) is type(item.end)), 0)

@@ -114,11 +114,29 @@ class Contains(Phrases):
         return f"contain {alternatives(self.text, show, 'and')}"
 
 
+class Tagged(Contains):
+    """`contains`, for a tag or a link that means the same wherever it stands, so that a repair may add it."""
+
+    key, stage = "tagged", Stage.PREFIX
+
+    def repair(self, value: Any, site: Site) -> Any:
+        text, tags = values.text(value).strip(), map(site.render, self.text)
+        return " ".join([text, *(tag for tag in tags if self.fold(tag) not in self.fold(text))]).strip()
+
+
 class Excludes(Phrases):
     key = "excludes"
+    whole_words: bool = False
+    except_quoted: bool = False
+    """Whether lines that start with > are left alone, being someone else's."""
 
     def test(self, value: Any, site: Site) -> bool:
-        return not any(self.fold(site.render(part)) in self.fold(values.text(value)) for part in self.text)
+        text = self.fold("\n".join(line for line in values.text(value).split("\n") if not self.spares(line)))
+        parts = (self.fold(site.render(part)) for part in self.text)
+        return not any(values.whole(part).search(text) if self.whole_words else part in text for part in parts)
+
+    def spares(self, line: str) -> bool:
+        return self.except_quoted and line.lstrip().startswith(">")
 
     def describe(self, show: Show) -> str:
         return f"not contain {alternatives(self.text, show)}"
@@ -129,12 +147,14 @@ class Matches(Condition):
 
     key, shorthand = "matches", "pattern"
     pattern: Pattern
+    meaning: Text | None = None
+    """What to say instead of the pattern, to follow "must"."""
 
     def test(self, value: Any, site: Site) -> bool:
         return regex(self.pattern).search(values.text(value).strip()) is not None
 
     def describe(self, show: Show) -> str:
-        return f"match the pattern {self.pattern}"
+        return self.meaning or f"match the pattern {self.pattern}"
 
 
 class Lowercase(Condition):
@@ -148,6 +168,19 @@ class Lowercase(Condition):
 
     def repair(self, value: Any, site: Site) -> Any:
         return values.text(value).lower()
+
+
+class Uppercase(Condition):
+    key, stage = "uppercase", Stage.CASE
+
+    def test(self, value: Any, site: Site) -> bool:
+        return values.text(value) == values.text(value).upper()
+
+    def describe(self, show: Show) -> str:
+        return "be in capitals"
+
+    def repair(self, value: Any, site: Site) -> Any:
+        return values.text(value).upper()
 
 
 class MaxWords(Condition):

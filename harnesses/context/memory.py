@@ -16,3 +16,11 @@ def shown(notes: Iterable[Note], tools: Sequence[ToolSpec]) -> list[str]:
 def stated(rules: Iterable[Rule], user: User) -> list[Note]:
     """Each rule in words, for the tools that it is about."""
     return [Note(rule.statement or rule.describe(user), rule.trigger) for rule in rules]
+
+
+def needs_the_model(rule: Rule) -> bool:
+    """A rule that code repairs, or that asks, stays out of the prompt, where it would leak into other calls."""
+    if rule.on_violation == "repair":
+        mended = rule.fill is not None or all(c.stage or (rule.replaces and c.key == "excludes") for c in rule.require)
+        return not mended
+    return rule.on_violation != "ask"

@@ -4,7 +4,8 @@ import itertools
 import pytest
 
 from habitus import Control, Harness, Repair, Stage
-from habitus.agent.pipeline import Pipeline, approve_writes
+from habitus.agent.approval import approve_writes
+from habitus.agent.pipeline import Pipeline
 from habitus.agent.tools.toolset import Result
 from habitus.harnesses.control.compose import controls
 from habitus.harnesses.control.home import HomeGuard

@@ -91,7 +91,10 @@ WRONG = {
         ["rules sign and x", "revoke sign"],
     ),
     "unknown zone": ("user: {timezone: Mars/Base}", ["user.timezone", "Europe/London"]),
-    "sources": ("rules: []\nsources: {}", ["line 2", "not supported"]),
+    "source": (
+        "rules:\n- {name: g, trigger: a.b, field: start, require: {gap_at_least: {minutes: 5, in: events}}}",
+        ["line 2", "unknown source 'events'"],
+    ),
     "bad yaml": ("rules:\n\t- a", ["line 2", "spaces"]),
     "not text": (b"rules: [\xff\xfe]", ["UTF-8"]),
     "empty": ("", ["rules:"]),

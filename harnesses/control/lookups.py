@@ -1,0 +1,69 @@
+"""Finds out what rules need to know beyond the call: a live list from a source, or the topic that a call is about."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import structlog
+from pydantic import BaseModel
+
+from habitus.agent.models.model import Model
+from habitus.agent.prompts import as_json, prompt
+from habitus.agent.tools import validation
+from habitus.agent.tools.toolset import Toolset
+from habitus.checkers import templates
+from habitus.checkers.errors import HabitusError
+from habitus.checkers.records import redact
+from habitus.checkers.rules import Rule
+from habitus.checkers.scene import Facts, Scene
+from habitus.checkers.sources import Item, Source
+
+log = structlog.get_logger()
+
+JUDGED_CHARACTERS = 600
+
+
+class Judgement(BaseModel):
+    answer: bool
+
+
+@dataclass(frozen=True)
+class LookUps:
+    rules: Callable[[], Sequence[Rule]]
+    sources: Callable[[], Mapping[str, Source]]
+    toolset: Toolset
+    model: Model | None
+    _judged: dict[str, bool] = field(default_factory=dict)
+    """A call is decided again after the user is asked, and must be judged the same. Sources are read anew."""
+
+    async def __call__(self, scene: Scene) -> Facts:
+        """What cannot be found out is left out, and the rules that need it then ask."""
+        items, about = dict[str, Sequence[Item]](), dict[str, bool]()
+        for rule in self.rules():
+            try:
+                if not ((rule.about or rule.sources) and rule.covers(scene)):
+                    continue
+                if rule.about and self.model:
+                    about[rule.about] = await self._judge(self.model, rule.about, scene)
+                for name in (name for name in rule.sources if name not in items):
+                    items[name] = await self._read(self.sources()[name], scene)
+            except Exception as error:  # a tool raises whatever its transport does
+                log.info("look_up_failed", rule=rule.name, error=repr(error))
+        return Facts(items, about)
+
+    async def _judge(self, model: Model, topic: str, scene: Scene) -> bool:
+        args = as_json(redact(scene.args))[:JUDGED_CHARACTERS]
+        question = prompt(__file__, "about", tool=scene.tool, args=args, topic=topic)
+        if question not in self._judged:
+            self._judged[question] = (await model.fill(question, Judgement, max_tokens=32)).answer
+        return self._judged[question]
+
+    async def _read(self, source: Source, scene: Scene) -> list[Item]:
+        tool = next((tool for tool in self.toolset.tools if tool.name.lower() == source.tool.lower()), None)
+        if tool is None or not tool.read_only:
+            raise HabitusError(f"{source.tool} is no connected read-only tool")
+        args = {key: templates.render(value, scene.names) for key, value in source.args.items()}
+        result = await self.toolset.call(tool.name, validation.typed(tool, args))
+        if result.refused:
+            raise HabitusError(result.text)
+        return source.read(json.loads(result.text) if result.data is None else result.data, scene.now.tzinfo)
