@@ -9,19 +9,21 @@ from pathlib import Path
 
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
+from habitus.agent.approval import Approver
 from habitus.agent.harness import Control, Harness
 from habitus.agent.loop import Agent, Run
 from habitus.agent.models.messages import Backend, ModelError
 from habitus.agent.models.model import Model
-from habitus.agent.pipeline import Approver, Pipeline
+from habitus.agent.pipeline import Pipeline
 from habitus.agent.tools.selection import shortlist
 from habitus.agent.tools.toolset import Toolset
 from habitus.checkers.errors import InputError
 from habitus.checkers.records import Call, Episode, User
 from habitus.checkers.rules import Rule
-from habitus.harnesses.context.memory import shown, stated
+from habitus.harnesses.context.memory import needs_the_model, shown, stated
 from habitus.harnesses.control.compose import controls
 from habitus.harnesses.control.home import HomeGuard
+from habitus.harnesses.control.lookups import LookUps
 from habitus.memory_store.store import Store
 
 
@@ -44,11 +46,15 @@ class Assistant:
         harness = learned or Harness()
         tools = shortlist(task, self.toolset.tools, self.backend.max_tools)
 
-        def current_controls() -> Sequence[Control]:
-            return controls(harness + Harness(rules=self.store.rules.active(), controls=[HomeGuard(self.home)]))
+        def rules() -> list[Rule]:
+            return [*harness.rules, *self.store.rules.active()]
 
-        pipeline = Pipeline(self.toolset, self.store, self.user, self.clock, current_controls, self.approver)
-        told = [rule for rule in self.store.rules.active() if _needs_the_model(rule) and not rule.lapsed(self.clock())]
+        def guards() -> Sequence[Control]:
+            return controls(Harness(rules=rules(), controls=[*harness.controls, HomeGuard(self.home)]))
+
+        look_up = LookUps(rules, self.store.rules.sources, self.toolset, Model(self.backend))
+        pipeline = Pipeline(self.toolset, self.store, self.user, self.clock, guards, self.approver, look_up)
+        told = [rule for rule in self.store.rules.active() if needs_the_model(rule) and not rule.lapsed(self.clock())]
         notes = shown([*stated(told, self.user), *harness.notes], tools)
         # A file of its own: the saver writes from another thread, and must never wait on the journal.
         async with AsyncSqliteSaver.from_conn_string(str(self.home / "checkpoints.db")) as saver:
@@ -68,10 +74,3 @@ class Assistant:
 
 def new_thread() -> str:
     return uuid.uuid4().hex[:12]
-
-
-def _needs_the_model(rule: Rule) -> bool:
-    """A rule that code repairs, or that asks, stays out of the prompt, where it would leak into other calls."""
-    if rule.on_violation == "repair":
-        return rule.fill is None and any(condition.stage is None for condition in rule.require)
-    return rule.on_violation != "ask"

@@ -37,6 +37,11 @@ def load_updater(spec: str) -> "Updater[Any]":
     return updater
 
 
+def other_updater(spec: str | None) -> "Updater[Any] | None":
+    """The updater that `--updater` names. None for the default, whose rules the assistant keeps in its rulebook."""
+    return None if spec in (None, "habitus", "habitus_asks") else load_updater(str(spec))
+
+
 def load_control(spec: str) -> "Control":
     control: Control = _create(CONTROLS, "control", spec, ("repair", "check"))
     return control

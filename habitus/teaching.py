@@ -1,124 +1,99 @@
-"""Teaching the assistant: a rule that is proposed and shown, or feedback for an updater."""
+"""Teaching the assistant: puts the user's store before the learner, and keeps what it proposes."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from random import Random
-from typing import Any
 
-from habitus.agent.harness import Harness, Learning, Updater
 from habitus.agent.models.model import Model
-from habitus.checkers.conditions.general import Includes
-from habitus.checkers.conditions.text import Affix
+from habitus.checkers import roles, values
 from habitus.checkers.conflicts import find_conflict
-from habitus.checkers.enforcement import check, repair
 from habitus.checkers.errors import InputError
-from habitus.checkers.forms import evolve
-from habitus.checkers.records import Args, Episode, Feedback, ToolSpec
-from habitus.checkers.rules import Rule
-from habitus.checkers.scene import Scene
-from habitus.harnesses.proposal import propose, stacks
+from habitus.checkers.records import Call, ToolSpec
+from habitus.checkers.scene import Verdict, matches
+from habitus.harnesses.updaters.learner.learning import Ask, Learner
+from habitus.harnesses.updaters.learner.lessons import Belief, Evidence, Lesson, Situation, applied
 from habitus.memory_store.database import transaction
+from habitus.memory_store.rulebook import Version
 from habitus.memory_store.store import Store
-
-_PASTED = re.compile(r'\n|["“«「][^"”»」]{40,}')
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """A proposed rule, with what the user needs to judge it."""
-
-    words: str
-    rule: Rule
-    replaced: Rule | None
-    before: Args | None
-    """The last call that it covers."""
-    after: Args | None
-    """That call under the rule; None if it would be stopped."""
-
-    @property
-    def risk(self) -> str | None:
-        """Why only an explicit confirmation may keep it."""
-        if self.replaced and self.replaced.model_dump(exclude={"statement"}) != self.rule.model_dump(
-            exclude={"statement"}
-        ):
-            return "it replaces a rule"
-        if any(isinstance(condition, Includes) for condition in self.rule.require):
-            return "it could change who receives something"
-        return "the message holds pasted text" if _PASTED.search(self.words) else None
+from habitus.memory_store.verdicts import WINDOW
 
 
 def teachable(store: Store, connected: Sequence[ToolSpec]) -> Sequence[ToolSpec]:
     """The tools that a lesson can be about: the connected ones, or else those of the last task."""
     last = store.learned.last_episode()
     tools = connected or (last.tools if last else ())
-    if all(tool.read_only for tool in tools):
+    if all(tool.read_only for tool in tools) and not store.rules.active():
         raise InputError("a rule is about a tool that changes something, and none is known. Add --mcp FILE.")
     return tools
 
 
-async def draft(words: str, store: Store, tools: Sequence[ToolSpec], model: Model, now: datetime) -> Lesson | None:
-    last, user = store.learned.last_episode(), store.rules.user()
-    recent = last.writes[-3:] if last else ()
-    rule = await propose(words, tools, recent, model)
-    if rule is None:
-        return None
-    replaced = next((old for old in store.rules.active() if _same_slot(old, rule)), None)
-    if replaced:
-        old_texts = [text for c in replaced.require if isinstance(c, Affix) for text in c.text]
-        changed = replaced.require != rule.require
-        rule = evolve(rule, name=replaced.name, replaces=tuple(old_texts) if changed else replaced.replaces)
-    call = next((call for call in reversed(recent) if call.tool in rule.trigger), None)
-    if call is None:
-        return Lesson(words, rule, replaced, None, None)
-    scene = Scene(next(tool for tool in tools if tool.name == call.tool), call.args, user, now)
-    after = repair([rule], scene).args
-    stopped = any(finding.action != "advise" for finding in check([rule], scene.with_args(after)))
-    return Lesson(words, rule, replaced, call.args, None if stopped else after)
+async def draft(
+    words: str, store: Store, tools: Sequence[ToolSpec], model: Model, now: datetime, ask: Ask | None = None
+) -> Lesson:
+    """What `words` would change. No rule changes until `keep`, but praise and blame are noted at once."""
+    known = situation(store, tools, now)
+    lesson = await Learner(model).learn(words, known, ask)
+    verdicts = [verdict for call in known.calls if call.outcome == "ok" for verdict in _verdicts(lesson, call)]
+    store.verdicts.add(*(v for v in verdicts if v not in store.verdicts.latest([v.tool])[-len(known.calls) :]))
+    return lesson
 
 
 def keep(lesson: Lesson, store: Store) -> None:
+    """All of its changes, or none."""
     with transaction(store.db):
-        others = [rule for rule in store.rules.active() if rule.name != lesson.rule.name]
-        if conflict := find_conflict([*others, lesson.rule], store.rules.user()):
+        held = {belief.rule.name: belief for belief in beliefs(store)}
+        for change in {change.name: change for change in reversed(lesson.changes)}.values():
+            if _written(held.get(change.name)) != _written(change.before):
+                raise InputError(f"not kept: the rule {change.name} was changed meanwhile. Say it again.")
+        after = applied(list(held.values()), lesson.changes)
+        new = [belief for belief in after if belief != held.get(belief.rule.name)]
+        conflict = find_conflict([belief.rule for belief in after], store.rules.user())
+        if conflict and any(belief.rule.name in conflict.rules for belief in new):
             raise InputError(f"not kept: {conflict.message} `habitus rules revoke NAME` retires a rule.")
-        store.rules.save([lesson.rule], "teach", lesson.words)
+        gone = held.keys() - {belief.rule.name for belief in after}
+        store.rules.save([belief.rule for belief in new], "teach", lesson.words, revoke=sorted(gone))
+        for belief in new:
+            store.rules.attach(belief.rule.name, belief.evidence.model_dump_json())
 
 
-@dataclass(frozen=True)
-class StoredUpdater:
-    """An updater whose state lives in the user's store."""
+def situation(store: Store, tools: Sequence[ToolSpec], now: datetime) -> Situation:
+    last = store.learned.last_episode()
 
-    name: str
-    updater: Updater[Any]
-    store: Store
+    def people() -> set[str]:
+        sent = ((tool, entry.args) for tool in tools for entry in store.ledger.latest(tool.name, WINDOW))
+        return {values.text(who) for tool, args in sent for who in roles.given(tool, args, roles.Role.RECIPIENT)}
 
-    def state(self) -> Any:
-        initial, saved = self.updater.initial(), self.store.learned.state(self.name)
-        return initial if saved is None else initial.model_validate_json(saved)
-
-    async def recall(self, task: str, tools: Sequence[ToolSpec]) -> Harness:
-        return await self.updater.recall(self.state(), task, tools)
-
-    async def learn(self, words: str, tools: Sequence[ToolSpec], model: Model, now: datetime) -> Harness:
-        """Takes `words` as a complaint about the last task. Returns what it would now recall for that task."""
-        blank = Episode(task="", user=self.store.rules.user(), now=now, tools=tuple(tools), calls=())
-        episode = self.store.learned.last_episode() or blank
-        feedback, env = (
-            Feedback(accepted=False, lines=(words,)),
-            Learning(model, self.store.learned.history(self.name), Random()),
-        )
-        state = await self.updater.update(self.state(), episode, feedback, env)
-        self.store.learned.save_state(self.name, state.model_dump_json(by_alias=True), episode, feedback)
-        return await self.recall(episode.task, episode.tools)
+    earlier = {name: store.rules.standing(name)[-2:-1] for name in store.rules.last_changed()}
+    return Situation(
+        user=store.rules.user(),
+        now=now,
+        tools=tools,
+        beliefs=beliefs(store),
+        task=last.task if last else "",
+        calls=[record.call for record in store.journal.last_writes()],
+        verdicts=lambda tool: store.verdicts.latest([tool]),
+        people=people,
+        previous={name: belief_of(versions[0]) if versions else None for name, versions in earlier.items()},
+        sources=store.rules.sources(),
+    )
 
 
-def _same_slot(old: Rule, new: Rule) -> bool:
-    """Whether `new` takes the place of `old`. A second ending does; a second banned word does not."""
+def beliefs(store: Store) -> list[Belief]:
+    found = (belief_of(store.rules.standing(rule.name)[-1]) for rule in store.rules.active())
+    return [belief for belief in found if belief]
 
-    def slot(rule: Rule) -> object:
-        demands = [(condition.key, getattr(condition, "per", None)) for condition in rule.require]
-        return rule.trigger, rule.field, demands or rule.on_violation, rule.when, rule.unless
 
-    return old.name == new.name or (slot(old) == slot(new) and not stacks(new))
+def belief_of(version: Version) -> Belief | None:
+    evidence = Evidence.model_validate_json(version.evidence or "{}")
+    return version.rule and Belief(rule=version.rule, evidence=evidence)
+
+
+def _verdicts(lesson: Lesson, call: Call) -> list[Verdict]:
+    """Thanks accept the last task's calls, a bare "no" refuses them, and "not the usual one" refuses one argument."""
+    if lesson.wishes in (("content",), ("vague",)):
+        return [Verdict(call.tool, call.args, lesson.wishes == ("content",))]
+    habits = (c.after.rule for c in lesson.changes if c.after and "habit" in lesson.wishes and lesson.blames)
+    return [Verdict(call.tool, call.args, False, rule.field[0]) for rule in habits if matches(rule.trigger, call.tool)]
+
+
+def _written(belief: Belief | None) -> object:
+    return belief and belief.rule.written()

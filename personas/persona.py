@@ -19,14 +19,22 @@ class Persona:
     preferences: tuple[Preference, ...]
     custom: frozenset[str]
     """The rules that have no predicate of their own, and so are scored by the rule language."""
+    beyond: frozenset[str] = frozenset()
+    """The rules that its author marks as outside the learner's vocabulary, to be reported apart."""
 
     @classmethod
     def of(cls, file: RuleFile) -> "Persona":
         if not file.rules:
             raise file.document.error(("rules",), "a persona needs at least one rule. Add one.")
+        for rule in (rule for rule in file.rules if rule.about or rule.sources):
+            problem = "a recorded episode cannot be scored by `about` or `in`. Use `when`, or remove the key."
+            raise file.document.error(("rules", file.places[rule.name]), f"in rule {rule.name}, {problem}")
         custom = frozenset(rule.name for rule in file.rules if not _from_catalogue(rule))
         held = tuple(_preference(rule, rule.name in custom) for rule in file.rules)
-        return cls(file.name or Path(file.document.source).stem, held, custom)
+        held = tuple(
+            evolve(p, withheld=p.withheld or (str(p.rule.statement),)) if p.name in file.withheld else p for p in held
+        )
+        return cls(file.name or Path(file.document.source).stem, held, custom, frozenset(file.beyond))
 
     @property
     def rules(self) -> list[Rule]:

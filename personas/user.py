@@ -1,9 +1,12 @@
 """The simulated user: says what was wrong with an episode, as plainly as its tier allows."""
 
+import re
+from collections.abc import Mapping
 from typing import Literal
 
 from habitus.checkers import templates
-from habitus.checkers.records import Feedback
+from habitus.checkers.records import Feedback, User
+from habitus.checkers.rules import showing
 from habitus.personas.catalogue import Preference
 from habitus.personas.persona import Persona
 from habitus.personas.recording import Recording
@@ -14,8 +17,11 @@ EXCERPT_CHARACTERS = 60
 
 
 def feedback(persona: Persona, episode: Recording, tier: Tier) -> Feedback:
-    lines = complaints(persona, episode, tier)
-    return Feedback(accepted=not lines, lines=tuple(dict.fromkeys(lines.values())))
+    return as_feedback(complaints(persona, episode, tier))
+
+
+def as_feedback(complaints: Mapping[str, str]) -> Feedback:
+    return Feedback(accepted=not complaints, lines=tuple(dict.fromkeys(complaints.values())))
 
 
 def complaints(persona: Persona, episode: Recording, tier: Tier) -> dict[str, str]:
@@ -26,6 +32,18 @@ def complaints(persona: Persona, episode: Recording, tier: Tier) -> dict[str, st
         for preference in persona.preferences
         if (failed := next((j for j in judgements[preference.name] if not j.passed), None))
     }
+
+
+def answer(persona: Persona, user: User, complaints: Mapping[str, str], question: str) -> tuple[str, str] | None:
+    """The rule that a question is about, and the oracle's text for it. It must be about one of the `complaints`."""
+
+    def shared(name: str) -> float:
+        said = set(re.findall(r"\w+", complaints[name].lower()))
+        return len(said & set(re.findall(r"\w+", question.lower()))) / max(len(said), 1)
+
+    name = max(complaints, key=shared, default=None)
+    held = (preference for preference in persona.preferences if preference.name == name and shared(name))
+    return next(((preference.name, showing(user)(preference.told(user))) for preference in held), None)
 
 
 def _line(preference: Preference, value: str, episode: Recording, tier: Tier) -> str:

@@ -21,6 +21,8 @@ from habitus.checkers.errors import InputError
 from habitus.checkers.forms import unknown
 from habitus.harnesses.context.memory import shown
 from habitus.harnesses.updaters.assertions import Assertions
+from habitus.harnesses.updaters.learner.search import Method
+from habitus.harnesses.updaters.learner.updater import Habitus
 from habitus.harnesses.updaters.top_l import TopL
 from habitus.personas import habit
 from habitus.personas.persona import Persona
@@ -57,6 +59,8 @@ class Arm:
     reads_habit: bool = False
     """Its checkpoints count rounds of the habit stream."""
     reads_pool: bool = False
+    asks: bool = False
+    """Its learner may put questions to the user, who answers one for each rule."""
 
 
 def find_arm(spec: str, persona: Persona) -> Arm:
@@ -105,6 +109,10 @@ def _arms(persona: Persona) -> dict[str, Arm]:
             tries=3,
         ),
         Arm("corrective_rewrite", "corrective feedback", updater=built_in("rewrite"), feedback="corrective"),
+        Arm("habitus_asks", "one answered question a rule", updater=built_in("habitus"), asks=True),
+        Arm("habitus_no_replay", updater=lambda seed: Habitus(Method(replay=False))),
+        Arm("habitus_no_repair", updater=lambda seed: Habitus(Method(repair=False))),
+        Arm("habitus_model_alone", updater=lambda seed: Habitus(Method(replay=False, narrow=False))),
         Arm(POOL, updater=lambda seed: Assertions()),
     ]
     return {arm.name: arm for arm in arms}

@@ -21,7 +21,7 @@ async def brief_for(rollouts: Rollouts, stream: Stream, task: str) -> Brief:
 
 
 async def play(rollouts: Rollouts, stream: Stream, cell: Cell, brief: Brief, harness: Harness, model: str) -> Line:
-    persona = stream.persona
+    persona = stream.persona_for(cell.phase, cell.checkpoint)
     attempts = await _attempts(rollouts, stream, cell, brief, harness)
     rollout = next((rollout for rollout, acted in reversed(attempts) if acted), attempts[-1][0])
     if len(attempts) > 1:  # the line stands for several rollouts, so it cannot be reused as one

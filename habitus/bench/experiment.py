@@ -36,9 +36,17 @@ class Grid(Form):
     """If given, these replace the study's."""
 
 
+class Reversal(Form):
+    """The user changes their mind: after so many training episodes they hold another persona's rules."""
+
+    after: int = Field(ge=1, le=10_000)
+    persona: Text
+
+
 class Study(Form):
     persona: Text
     arms: Many[Text] = Field(min_length=1)
+    then: Reversal | None = None
     feedback: AnyCase[Tier] = "instance"
     tasks: dict[AnyCase[Literal["bundled", "official"]], Tasks]
     sizes: dict[AnyCase[Size], Grid] = Field(default_factory=dict)

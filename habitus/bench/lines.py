@@ -51,6 +51,14 @@ class Rollout(Frozen):
     """Rollouts with one key have the same model, prompt, controls, task, seed and rollout."""
 
 
+class Exchange(Frozen):
+    """A learner's question. `rule` is the one that the answer gave away, if there was an answer."""
+
+    question: str
+    answer: str = ""
+    rule: str | None = None
+
+
 class Line(Rollout):
     id: str
     persona: str
@@ -77,6 +85,7 @@ class Line(Rollout):
     feedback: Feedback | None = None
     complaints: dict[str, str] = Field(default_factory=dict)
     """Which rule each line of the feedback was about. No updater sees this."""
+    questions: tuple[Exchange, ...] = ()
     state: dict[str, Any] | None = None
     """The updater's state after learning from this episode."""
     learner_tokens: Usage = Usage()

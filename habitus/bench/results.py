@@ -21,10 +21,14 @@ class RuleFacts(Frozen):
     withheld: bool
     """Whether instance feedback leaves out what would pass."""
     custom: bool
+    flips: bool = False
+    beyond: bool = False
+    """Whether it is outside what the learner's vocabulary can express."""
 
 
 class StudyFacts(Frozen):
     rules: tuple[RuleFacts, ...]
+    flips_after: int | None = None
     digest: str
     """Of the persona's rules and of everything else that must not change while a run is resumed."""
 
@@ -55,8 +59,8 @@ class Results:
 
 
 @contextmanager
-def open_results(folder: Path, manifest: Manifest) -> Iterator[Results]:
-    """Start a run in `folder`, or take up the one that is there. Arms and seeds may be added to it."""
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder, and keeps other runs out of it."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"--out: {folder} is a file. Name a folder.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -65,6 +69,13 @@ def open_results(folder: Path, manifest: Manifest) -> Iterator[Results]:
     except Timeout:
         raise InputError(f"another run is writing to {folder}. Wait for it, or choose another --out.") from None
     with lock:
+        yield
+
+
+@contextmanager
+def open_results(folder: Path, manifest: Manifest) -> Iterator[Results]:
+    """Start a run in `folder`, or take up the one that is there. Arms and seeds may be added to it."""
+    with locked(folder):
         path = folder / EPISODES
         if (folder / MANIFEST).exists():
             manifest = _continued(read_manifest(folder), manifest, folder)

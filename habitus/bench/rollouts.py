@@ -20,6 +20,7 @@ from habitus.bench.worlds.engine import Engine
 from habitus.checkers.records import Args, Call, ToolSpec, User
 from habitus.harnesses.context.memory import shown
 from habitus.harnesses.control.compose import controls
+from habitus.harnesses.control.lookups import LookUps
 from habitus.memory_store.journal import Intent
 from habitus.memory_store.store import open_store
 from habitus.personas.recording import Context
@@ -90,7 +91,10 @@ class Rollouts:
                     call = Call(tool=entry.tool, proposed=entry.args, args=entry.args, outcome="ok")
                     store.journal.add(Intent("before", 0, position), entry.at, call, writes=True)
                 guards = controls(harness)
-                pipeline = Pipeline(world.toolset, store, brief.user, lambda: brief.now, lambda: guards)
+                look_up = LookUps(lambda: harness.rules, dict, world.toolset, model)
+                pipeline = Pipeline(
+                    world.toolset, store, brief.user, lambda: brief.now, lambda: guards, look_up=look_up
+                )
                 agent = Agent(model, pipeline, brief.tools, "episode", grid.max_steps)
                 run = await agent.run(brief.instruction, notes, today(brief.now))
             return Rollout(

@@ -16,7 +16,7 @@ from habitus.agent.models.model import BadOutput, Model
 from habitus.bench.arms import Situation
 from habitus.bench.episodes import brief_for, play
 from habitus.bench.judging import recording
-from habitus.bench.lines import POOL, Cell, Line
+from habitus.bench.lines import POOL, Cell, Exchange, Line
 from habitus.bench.pool import Pool, gather
 from habitus.bench.results import Results
 from habitus.bench.rollouts import Brief, Rollouts, seed_from
@@ -41,6 +41,7 @@ class Learner:
     updater: Updater[Any]
     saved: dict[str, Any] | None = None
     history: list[tuple[Episode, Feedback]] = field(default_factory=list)
+    asked: list[Exchange] = field(default_factory=list)
 
     def state(self) -> Any:
         """A copy of its own for each caller, which is what keeps a frozen updater frozen."""
@@ -81,6 +82,7 @@ class Runner:
                 line = await self._line(stream, stream.training(index, position), pool, learner)
                 if line.feedback:
                     learner.saved = line.state
+                    learner.asked += line.questions
                     learner.history.append((_episode(await self._rollouts.brief(line.task), line), line.feedback))
                 tries += 1
                 if tries == stream.arm.tries or not line.feedback or line.feedback.accepted:
@@ -114,7 +116,9 @@ class Runner:
 
     async def _play(self, stream: Stream, cell: Cell, pool: Pool, learner: Learner | None) -> Line:
         brief = await brief_for(self._rollouts, stream, cell.task)
-        harness = stream.arm.given(Situation(stream.persona, brief, cell.seed, cell.checkpoint, pool))
+        harness = stream.arm.given(
+            Situation(stream.persona_for(cell.phase, cell.checkpoint), brief, cell.seed, cell.checkpoint, pool)
+        )
         if learner:
             with blaming(stream.arm.name):
                 harness += await learner.updater.recall(learner.state(), brief.instruction, brief.tools)
@@ -122,17 +126,25 @@ class Runner:
         return await self._learn(stream, line, brief, learner) if learner and cell.phase == "train" else line
 
     async def _learn(self, stream: Stream, line: Line, brief: Brief, learner: Learner) -> Line:
-        tier, seen = stream.arm.feedback or stream.feedback, recording(brief, line.trace)
-        feedback = user.feedback(stream.persona, seen, tier)
-        seed = seed_from("learning", line.seed, line.checkpoint)
-        env = Learning(Model(self._backend, stream.grid.temperature, seed), tuple(learner.history), Random(seed))
+        persona, tier = stream.persona_for(line.phase, line.checkpoint), stream.arm.feedback or stream.feedback
+        complaints, asked = user.complaints(persona, recording(brief, line.trace), tier), list[Exchange]()
+
+        async def ask(question: str) -> str:
+            rule, text = user.answer(persona, brief.user, complaints, question) or (None, "")
+            fresh = rule is not None and all(rule != earlier.rule for earlier in (*learner.asked, *asked))
+            asked.append(Exchange(question=question, answer=text, rule=rule) if fresh else Exchange(question=question))
+            return asked[-1].answer
+
+        seed, feedback = seed_from("learning", line.seed, line.checkpoint), user.as_feedback(complaints)
+        model = Model(self._backend, stream.grid.temperature, seed)
+        env = Learning(model, tuple(learner.history), Random(seed), ask if stream.arm.asks else None)
         with blaming(stream.arm.name):
             state = learner.state()
             with suppress(BadOutput):  # a reply that cannot be used changes nothing
                 state = await learner.updater.update(learner.state(), _episode(brief, line), feedback, env)
             saved = state.model_dump(mode="json", by_alias=True)
-        complaints = user.complaints(stream.persona, seen, tier)
-        return evolve(line, feedback=feedback, complaints=complaints, state=saved, learner_tokens=env.model.usage)
+        said = {"feedback": feedback, "complaints": complaints, "questions": tuple(asked)}
+        return evolve(line, **said, state=saved, learner_tokens=model.usage)
 
 
 def _episode(brief: Brief, line: Line) -> Episode:

@@ -1,13 +1,13 @@
 """Lays an experiment out as streams of episodes, before anything runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
 from habitus.bench.arms import Arm, find_arm
 from habitus.bench.experiment import Experiment, Grid, Size, Study, Tasks, read_experiment
-from habitus.bench.lines import POOL, Cell, Line
+from habitus.bench.lines import POOL, Cell, Line, Phase
 from habitus.bench.results import Manifest, RuleFacts, StudyFacts
 from habitus.bench.rollouts import digest
 from habitus.bench.worlds.engine import Data
@@ -34,6 +34,12 @@ class Stream:
     grid: Grid
     tasks: Tasks
     feedback: Tier
+    then: tuple[int, Persona] | None = None
+
+    def persona_for(self, phase: Phase, checkpoint: int) -> Persona:
+        """An evaluation is by the rules of the last training episode before it."""
+        after, changed = self.then or (0, self.persona)
+        return changed if checkpoint - (phase == "eval") >= after else self.persona
 
     @property
     def checkpoints(self) -> Sequence[int]:
@@ -143,7 +149,11 @@ def schedule(
         if data not in study.tasks:
             raise InputError(f"{name}: the study of {held.name} has no `tasks.{data}`. Add them, or change --data.")
         grid = study.sizes.get(size, Grid())
-        streams += _streams(study, held, evolve(grid, seeds=seeds or grid.seeds), study.tasks[data], arms)
+        then = (study.then.after, read_persona(study.then.persona, folder)) if study.then else None
+        if then and [rule.name for rule in then[1].rules] != [rule.name for rule in held.rules]:
+            raise InputError(f"{name}: the persona under `then` must have the rule names of {held.name}, in order.")
+        found = _streams(study, held, evolve(grid, seeds=seeds or grid.seeds), study.tasks[data], arms)
+        streams += (replace(stream, then=then) for stream in found)
     result = Schedule(experiment, size, data, tuple(streams))
     if result.episodes > MAX_EPISODES:
         raise InputError(f"{name}: {result.episodes:,} episodes are over the limit of {MAX_EPISODES:,}. Run fewer.")
@@ -169,9 +179,19 @@ def _facts(stream: Stream) -> StudyFacts:
     persona = stream.persona
     fixed = stream.grid.model_dump(include={"temperature", "max_steps", "pool_seeds", "pool_episodes"})
     held = [(preference.rule.written(), preference.complaint) for preference in persona.preferences]
+    after, later = stream.then or (None, persona)
+    flipped = {p.name: (p.rule.written(), p.complaint) for p in later.preferences if p not in persona.preferences}
+    fixed |= {"then": (after, flipped)} if stream.then else {}
     return StudyFacts(
+        flips_after=after,
         rules=tuple(
-            RuleFacts(name=p.name, withheld=bool(p.withheld), custom=p.name in persona.custom)
+            RuleFacts(
+                name=p.name,
+                withheld=bool(p.withheld),
+                custom=p.name in persona.custom | later.custom,
+                flips=p.name in flipped,
+                beyond=p.name in persona.beyond,
+            )
             for p in persona.preferences
         ),
         digest=digest(held, stream.tasks.model_dump(), stream.feedback, fixed),

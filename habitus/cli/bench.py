@@ -16,7 +16,7 @@ MAX_FAILED = 0.05
 
 
 def bench(
-    experiment: Annotated[str, typer.Argument(metavar="quick|q1|q2|q3|FILE.yaml")],
+    experiment: Annotated[str, typer.Argument(metavar="quick|q1|q2|q3|teach|FILE.yaml")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go. A run there is resumed.")] = None,
     model: ModelName = "local",
     persona: Annotated[Path | None, typer.Option(metavar="FILE", help="Use this persona instead.")] = None,
@@ -40,6 +40,10 @@ def bench(
     from habitus.bench.schedule import schedule
 
     plugins.load_conditions()
+    if experiment.lower() == "teach":
+        if persona or updater or seeds:
+            raise InputError("`bench teach` tries the default learner once. Remove --persona, --updater and --seeds.")
+        return _teach(out, model, dry_run, as_json)
     plan, name = schedule(experiment, size, data, persona, updater or (), seeds), model_name(model)
     if data == "bundled" or not dry_run:
         plan.check_tasks()
@@ -73,6 +77,26 @@ def report(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: Json
 
     written = write_report(folder)
     return say_json([str(path) for path in written]) if as_json else say("\n".join(map(str, written)))
+
+
+def _teach(out: Path | None, model: str, dry_run: bool, as_json: bool) -> None:
+    from habitus import folders
+    from habitus.agent.models.providers import open_backend
+    from habitus.bench.teach.cases import read_cases
+    from habitus.bench.teach.run import run_cases, summary
+    from habitus.bench.teach.trial import Outcome
+
+    async def run(folder: Path) -> list[Outcome]:
+        async with open_backend(model, folders.cache()) as backend:
+            return await run_cases(folder, backend, lambda o: warn(f"{'miss ' if o.misses else 'right'} {o.text}"))
+
+    if dry_run:
+        return say_json({"total": len(read_cases())}) if as_json else say(f"teach: {len(read_cases())} corrections.")
+    if out is None:
+        raise InputError("say where the results go: add --out DIR, such as --out runs/teach.")
+    outcomes = run_async(run(out))
+    right, cases = sum(not outcome.misses for outcome in outcomes), [outcome.model_dump() for outcome in outcomes]
+    return say_json({"right": right, "total": len(cases), "cases": cases}) if as_json else say(summary(outcomes))
 
 
 async def _run(plan: "Schedule", out: Path, model: str, jobs: int) -> None:

@@ -4,12 +4,13 @@ Only the two tasks and the user's preference are fixed. The calls, the rule and 
 model, the engine and the scorer produce, and a demo that goes wrong says so.
 """
 
+from textwrap import indent
 from typing import Any
 
 import typer
 
 from habitus.cli import terminal
-from habitus.cli.teach import present
+from habitus.cli.teach import as_data
 from habitus.cli.terminal import Json, ModelName, describe, say, say_json, warn
 
 FIRST_TASK, NEW_TASK = "textnumber_1", "textcontact_1"
@@ -31,10 +32,10 @@ async def _demo(model: str, as_json: bool) -> dict[str, Any]:
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
-    from habitus import folders, teaching
+    from habitus import folders, sayback, teaching
+    from habitus.agent.approval import approve_writes
     from habitus.agent.models.model import Model
     from habitus.agent.models.providers import open_backend
-    from habitus.agent.pipeline import approve_writes
     from habitus.assistant import Assistant, new_thread
     from habitus.bench.judging import executed
     from habitus.bench.worlds.engine import open_engine
@@ -76,8 +77,8 @@ async def _demo(model: str, as_json: bool) -> dict[str, Any]:
                     break
                 tell(f"\n{world.user.first_name}: {CORRECTION}")
                 lesson = await teaching.draft(CORRECTION, store, world.toolset.tools, Model(backend), world.now)
-                if lesson:
-                    teaching.keep(lesson, store)
-                    story["rule"] = lesson.rule.written()
-                tell(f"  {present(lesson, world.user)}\n  Kept." if lesson else "  The model proposed no rule.")
+                shown = sayback.present(lesson, store, world.toolset.tools, world.now)
+                teaching.keep(lesson, store)
+                story["rule"] = as_data(lesson)["rule"]
+                tell(indent(f"{shown}\nKept." if lesson.changes else "The model proposed no rule.", "  "))
     return story

@@ -57,7 +57,7 @@ def resolve(
 def approve(id: Id, as_json: Json = False) -> None:
     """Let one waiting call through. It runs the next time it is made with exactly these arguments."""
     with user_store() as store:
-        record = store.journal.grant(id)
+        record = store.grant(id)
     if as_json:
         return say_json(as_data(record))
     return say(f"Approved once. Ask for it again and it will run:\n{describe(record.call, '  ')}")

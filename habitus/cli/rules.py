@@ -31,6 +31,12 @@ def list_rules(as_json: Json = False) -> None:
     for rule, summary in rules:
         action = rule["on_violation"].replace("advise", "advice, not enforced")
         until = f", until {rule['until']}" if "until" in rule else ""
+        until += f", only for {rule['about']}, as the model judges" if "about" in rule else ""
+        until += (
+            f", waived{' once' * ('once_after' in rule['waived'])} to {rule['waived']['until']}"
+            if "waived" in rule
+            else ""
+        )
         say(f"{rule['name']} ({action}{until})\n  {rule.get('statement', summary)}")
     if not rules:
         say('No rules yet. Add some with `habitus teach "..."` or `habitus rules import FILE`.')
@@ -40,19 +46,28 @@ def list_rules(as_json: Json = False) -> None:
 @app.command()
 def show(name: Name, as_json: Json = False) -> None:
     """One rule: what it does, where it came from, and how often it has acted."""
+    from habitus import sayback
     from habitus.checkers.documents import dump
     from habitus.checkers.forms import unknown
+    from habitus.teaching import beliefs
 
     with user_store() as store:
-        active, history = {rule.name: rule for rule in store.rules.active()}, store.rules.history(name)
+        active, history = {belief.rule.name: belief for belief in beliefs(store)}, store.rules.history(name)
         if not history:
             raise InputError(unknown("rule", name, active))
-        rule, acted, user = active.get(name), store.journal.times_acted(name), store.rules.user()
+        belief, acted, user = active.get(name), store.journal.times_acted(name), store.rules.user()
+        rule, grounds = belief.rule if belief else None, list(sayback.grounds(belief, store)) if belief else []
     if as_json:
-        versions = [vars(version) | {"rule": version.rule and version.rule.written()} for version in history]
-        return say_json({"name": name, "rule": rule and rule.written(), "acted": acted, "history": versions})
+        versions = [
+            {"at": v.at, "kind": v.kind, "source": v.source, "undone": v.undone, "rule": v.rule and v.rule.written()}
+            for v in history
+        ]
+        evidence = belief and belief.evidence.model_dump(mode="json")
+        return say_json(
+            {"name": name, "rule": rule and rule.written(), "acted": acted, "evidence": evidence, "history": versions}
+        )
     say(f"{rule.describe(user)}\n\n{dump(rule.written())}" if rule else f"{name} is not in force.\n")
-    say(f"Calls that it has repaired or stopped: {acted}")
+    say("\n".join([*grounds, f"Calls that it has repaired or stopped: {acted}"]))
     for version in history:
         say(f"{version.at}  {version.kind}  {version.source}{'  (undone)' * version.undone}".rstrip())
     return None
@@ -72,7 +87,8 @@ def import_rules(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json:
     with user_store() as store, transaction(store.db):
         user = evolve(store.rules.user(), **read.user.model_dump(exclude_none=True))
         read.refuse_conflicts(user, store.rules.active(), clock_of(user)())
-        changed = store.rules.save(read.rules, "import", str(file.absolute()), user=user)
+        read.refuse_unknown_sources(store.rules.sources())
+        changed = store.rules.save(read.rules, "import", str(file.absolute()), user=user, sources=read.sources)
     for gap in missing_profile(read.rules, user):
         warn(f"warning: {gap}")
     unchanged = [rule.name for rule in read.rules if rule.name not in changed]
@@ -88,7 +104,7 @@ def export(as_json: Json = False) -> None:
     from habitus.checkers.rulefile import outline
 
     with user_store() as store:
-        data = outline(store.rules.active(), store.rules.user())
+        data = outline(store.rules.active(), store.rules.user(), store.rules.sources())
     return say_json(data) if as_json else typer.echo(dump(data).encode(), nl=False)
 
 

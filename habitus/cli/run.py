@@ -11,7 +11,6 @@ from habitus.cli.terminal import Json, Mcp, ModelName, UpdaterName, describe, sa
 
 if TYPE_CHECKING:
     from habitus.agent.loop import Run
-    from habitus.agent.pipeline import Approver
     from habitus.memory_store.journal import Record
 
 MAX_TASK_CHARACTERS = 100_000
@@ -52,18 +51,18 @@ async def _run(
     from habitus import folders, plugins
     from habitus.agent.harness import Harness
     from habitus.agent.models.providers import model_name, open_backend
-    from habitus.agent.tools.mcp import connect
     from habitus.assistant import Assistant, new_thread
     from habitus.checkers import coverage
-    from habitus.files import read_servers
-    from habitus.teaching import StoredUpdater
+    from habitus.cli.approving import approver
+    from habitus.stored_updater import StoredUpdater
+    from habitus.toolsets import open_tools
 
     model_name(model)
-    servers, learner = read_servers(mcp), plugins.load_updater(updater) if updater else None
+    learner = plugins.other_updater(updater)
     harness = Harness(controls=[plugins.load_control(spec) for spec in extra])
     with terminal.user_store() as store:
         rules, user, thread = store.rules.active(), store.rules.user(), resume or new_thread()
-        async with connect(servers) as toolset, open_backend(model, folders.cache()) as backend:
+        async with open_tools(mcp) as toolset, open_backend(model, folders.cache()) as backend:
             if not toolset.tools:
                 warn("warning: no tools are connected, so the assistant can only answer. Add --mcp FILE.")
             for gap in (*coverage.idle(rules, toolset.tools), *coverage.missing_profile(rules, user)):
@@ -77,29 +76,12 @@ async def _run(
                 folders.home(),
                 backend,
                 toolset,
-                _approver(yes),
+                approver(yes),
                 clock,
                 lambda call: warn(describe(call)),
             )
             result = await assistant.run(task, thread, harness, resume=bool(resume))
         return result, store.journal.of_thread(thread)
-
-
-def _approver(yes: bool) -> "Approver":
-    from habitus.agent.pipeline import Question
-    from habitus.agent.prompts import as_json
-    from habitus.checkers.records import redact
-
-    async def approve(question: Question) -> bool | None:
-        if yes and not question.reasons:
-            return True
-        changed = [key for key, value in question.args.items() if question.proposed.get(key) != value]
-        notes = [*question.reasons, *([f"Your rules changed {', '.join(changed)}."] if changed else [])]
-        return terminal.confirm(
-            "\n  ".join([f"{question.tool} {as_json(redact(question.args))}", *notes]) + "\nRun it?"
-        )
-
-    return approve
 
 
 def _account(records: "list[Record]") -> str:

@@ -1,7 +1,7 @@
 """`habitus teach`: a preference or a correction, in the user's own words."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,8 +9,10 @@ from habitus.cli import terminal
 from habitus.cli.terminal import Json, Mcp, ModelName, UpdaterName, say, say_json, warn
 
 if TYPE_CHECKING:
-    from habitus.checkers.records import User
-    from habitus.teaching import Lesson
+    from habitus.agent.models.model import Model
+    from habitus.checkers.records import ToolSpec
+    from habitus.harnesses.updaters.learner.lessons import Lesson
+    from habitus.memory_store.store import Store
 
 MAX_CHARACTERS = 4_000
 
@@ -19,76 +21,109 @@ def teach(
     text: Annotated[str, typer.Argument(metavar="TEXT")],
     model: ModelName = "local",
     mcp: Mcp = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Keep the rule, unless it needs --confirm.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Keep the change, unless it needs --confirm.")] = False,
     confirm: Annotated[
         bool,
-        typer.Option("--confirm", help="Keep it even if it replaces a rule, or adds a recipient."),
+        typer.Option("--confirm", help="Keep it even if it loosens or replaces a rule, or adds a recipient."),
     ] = False,
+    answer: Annotated[str | None, typer.Option(metavar="TEXT", help="Your answer, should it have a question.")] = None,
     updater: UpdaterName = None,
     as_json: Json = False,
 ) -> None:
-    """Teach a preference, or correct the last task. The rule is shown before it is kept."""
+    """Teach a preference, or correct the last task. The change is shown before it is kept."""
     words = terminal.some_text(text, "text", MAX_CHARACTERS)
-    terminal.run_async(_teach(words, model, mcp, yes, confirm, updater, as_json))
+    answer = None if answer is None else terminal.some_text(answer, "answer", MAX_CHARACTERS)
+    tell = warn if as_json else say
 
+    async def run() -> dict[str, Any]:
+        from habitus import folders, plugins, teaching
+        from habitus.agent.models.model import Model
+        from habitus.agent.models.providers import open_backend
+        from habitus.toolsets import open_tools
 
-async def _teach(
-    words: str, model: str, mcp: Path | None, yes: bool, confirmed: bool, updater: str | None, as_json: bool
-) -> None:
-    from habitus import folders, plugins, teaching
-    from habitus.agent.models.model import Model
-    from habitus.agent.models.providers import open_backend
-    from habitus.agent.tools.mcp import connect
-    from habitus.checkers.coverage import missing_profile
-    from habitus.files import read_servers
+        async def ask(question: str) -> str:
+            return answer or terminal.ask(f"{question} (Enter skips) ") or ""
 
-    learner = plugins.load_updater(updater) if updater else None
-    async with connect(read_servers(mcp)) as toolset:
-        connected = toolset.tools
-    with terminal.user_store() as store:
-        user = store.rules.user()
-        now = terminal.clock_of(user)()
-        if updater and learner:
+        other = plugins.other_updater(updater)
+        with terminal.user_store() as store:
+            async with open_tools(mcp) as toolset:
+                connected = toolset.tools
+            tools = connected if other else teaching.teachable(store, connected)
             async with open_backend(model, folders.cache()) as backend:
-                with plugins.blaming(updater):
-                    stored = teaching.StoredUpdater(plugins.label(updater), learner, store)
-                    notes = [note.text for note in (await stored.learn(words, connected, Model(backend), now)).notes]
-            listing = "".join(f"\n- {note}" for note in notes) or " nothing."
-            return (
-                say_json({"updater": stored.name, "notes": notes})
-                if as_json
-                else say(f"{stored.name} remembers:{listing}")
-            )
+                if other:
+                    return await _teach_updater(str(updater), other, words, store, tools, Model(backend), tell)
+                now = terminal.clock_of(store.rules.user())()
+                lesson = await teaching.draft(words, store, tools, Model(backend), now, ask)
+                kept = await settle(lesson, store, tools, Model(backend), tell, yes, confirm)
+            if lesson.question:
+                tell(f"Still open: {lesson.question} Say it again with that in it, or with --answer TEXT.")
+            elif not lesson.changes:
+                tell("That names no rule for these tools, so nothing was kept.")
+        return as_data(lesson) | {"kept": kept}
 
-        tools = teaching.teachable(store, connected)
-        async with open_backend(model, folders.cache()) as backend:
-            lesson = await teaching.draft(words, store, tools, Model(backend), now)
-        tell, kept = warn if as_json else say, False
-        if lesson is None:
-            tell("That names no rule for these tools, so nothing was kept.")
-        else:
-            tell(present(lesson, user))
-            for gap in missing_profile([lesson.rule], user):
-                warn(f"warning: {gap}")
-            kept = confirmed or (yes and not lesson.risk) or bool(terminal.confirm("Keep it?"))
-            if kept:
-                teaching.keep(lesson, store)
-            how = f"--confirm, since {lesson.risk}" if lesson.risk else "--yes"
-            tell("Kept. `habitus rules undo` takes it back." if kept else f"Not kept. To keep it, add {how}.")
-    return say_json({"rule": lesson and lesson.rule.written(), "kept": kept}) if as_json else None
+    result = terminal.run_async(run())
+    if as_json:
+        say_json(result)
 
 
-def present(lesson: "Lesson", user: "User") -> str:
-    from habitus.checkers.values import quote
+async def settle(
+    lesson: "Lesson",
+    store: "Store",
+    tools: "Sequence[ToolSpec]",
+    model: "Model",
+    tell: Callable[[str], None],
+    yes: bool = False,
+    confirmed: bool = False,
+) -> bool:
+    """Shows a lesson, and keeps it if the user agrees."""
+    from habitus import sayback, teaching
+    from habitus.checkers.coverage import missing_profile
 
-    rule = lesson.rule
-    what = f"advice, not enforced: {rule.statement}" if rule.on_violation == "advise" else rule.describe(user)
-    lines = [f"Proposed rule {rule.name} ({rule.on_violation})"]
-    lines += [f"  - {lesson.replaced.describe(user)}", f"  + {what}"] if lesson.replaced else [f"  {what}"]
-    if lesson.before is not None and lesson.after is None:
-        lines.append("  It would have stopped the last such call.")
-    elif lesson.before is not None and lesson.after is not None:
-        changes = [key for key, value in lesson.after.items() if lesson.before.get(key) != value]
-        lines += [f"  Last time, {k} would have been {quote(lesson.after[k])}." for k in changes]
-        lines += [] if changes else ["  It would not have changed the last such call."]
-    return "\n".join(lines)
+    if not lesson.changes:
+        return False
+    user, risk = store.rules.user(), lesson.risk(tools)
+    shown = sayback.present(lesson, store, tools, terminal.clock_of(user)())
+    tell("\n".join(filter(None, [await sayback.restated(lesson, model, user), shown])))
+    for gap in missing_profile([change.after.rule for change in lesson.changes if change.after], user):
+        warn(f"warning: {gap}")
+    if lesson.is_repeat:
+        teaching.keep(lesson, store)
+        return True
+    if kept := confirmed or (yes and not risk) or bool(terminal.confirm("Keep it?")):
+        teaching.keep(lesson, store)
+    how = f"--confirm, since {risk}" if risk else "--yes"
+    refusal = "Not kept." if terminal.attended() else f"Not kept. To keep it, add {how}."
+    tell("Kept. `habitus rules undo` takes it back." if kept else refusal)
+    return kept
+
+
+def as_data(lesson: "Lesson") -> dict[str, Any]:
+    changes = [
+        {
+            "operation": c.operation,
+            "before": c.before and c.before.rule.written(),
+            "after": c.after and c.after.rule.written(),
+        }
+        for c in lesson.changes
+    ]
+    first = next((change["after"] for change in changes if change["after"]), None)
+    return {"rule": first, "changes": changes, "question": lesson.question}
+
+
+async def _teach_updater(
+    spec: str,
+    updater: Any,
+    words: str,
+    store: "Store",
+    tools: "Sequence[ToolSpec]",
+    model: "Model",
+    tell: Callable[[str], None],
+) -> dict[str, Any]:
+    from habitus import plugins
+    from habitus.stored_updater import StoredUpdater
+
+    stored, now = StoredUpdater(plugins.label(spec), updater, store), terminal.clock_of(store.rules.user())()
+    with plugins.blaming(spec):
+        notes = [note.text for note in (await stored.learn(words, tools, model, now)).notes]
+    tell(f"{stored.name} remembers:" + ("".join(f"\n- {note}" for note in notes) or " nothing."))
+    return {"updater": stored.name, "notes": notes}

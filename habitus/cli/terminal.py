@@ -60,13 +60,10 @@ def say_json(data: Any) -> None:
 
 def describe(call: "Call", indent: str = "") -> str:
     """A call as it ran or would have, and what the rules did to it."""
-    from habitus.checkers.values import quote
+    from habitus.checkers.values import differences, quote
 
     lines = [f"{call.tool} {quote(call.args, 2_000)}" + ("" if call.outcome == "ok" else f"  [{call.outcome}]")]
-    for key, value in call.args.items():
-        if call.rules and call.proposed.get(key) != value:
-            before = quote(call.proposed[key]) if key in call.proposed else "(not given)"
-            lines.append(f"  repaired {key}: {before} -> {quote(value)}")
+    lines += [f"  repaired {change}" for change in differences(call.proposed, call.args) if call.rules]
     if call.rules and call.outcome not in ("rejected", "waiting"):
         lines.append(f"  by {', '.join(call.rules)}")
     if call.reason:
@@ -74,15 +71,24 @@ def describe(call: "Call", indent: str = "") -> str:
     return "\n".join(indent + line for line in lines)
 
 
-def confirm(question: str) -> bool | None:
-    """The user's answer, or None when there is no terminal to ask at."""
-    if not sys.stdin or not sys.stdin.isatty():
+def attended() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def ask(question: str) -> str | None:
+    """What the user types, or None when there is no terminal to ask at."""
+    if not attended():
         return None
     from habitus.agent.interrupts import interruptible
 
     with interruptible():
-        print(f"{_printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
+        print(_printable(question), end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip()
+
+
+def confirm(question: str) -> bool | None:
+    answer = ask(f"{question} [y/N] ")
+    return None if answer is None else answer.lower() in ("y", "yes")
 
 
 def some_text(text: str, what: str, limit: int) -> str:

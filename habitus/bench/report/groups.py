@@ -31,6 +31,7 @@ class StudyResults:
     rules: Sequence[RuleFacts]
     groups: Sequence[Group]
     training: Sequence[Line]
+    flips_after: int | None = None
 
     @property
     def final(self) -> dict[str, Group]:
@@ -48,7 +49,7 @@ class StudyResults:
         return self.final.get("oracle") or self.final.get("stated")
 
     def rule_names(self, withheld: bool) -> list[str]:
-        return [rule.name for rule in self.rules if rule.withheld == withheld]
+        return [rule.name for rule in self.rules if rule.withheld == withheld and not rule.beyond]
 
 
 def studies(manifest: Manifest, lines: Sequence[Line]) -> Iterator[StudyResults]:
@@ -65,4 +66,4 @@ def studies(manifest: Manifest, lines: Sequence[Line]) -> Iterator[StudyResults]
             groups.append(Group(arm, checkpoint, counted, len(cell) - len(counted)))
         if groups:
             training = [line for line in own if line.phase == "train" and line.status != "infra_error"]
-            yield StudyResults(persona, facts.rules, groups, training)
+            yield StudyResults(persona, facts.rules, groups, training, facts.flips_after)

@@ -23,7 +23,7 @@ class Table:
 
 
 def tables(study: StudyResults) -> list[Table]:
-    makers = (by_arm, _by_feedback, _by_rule, _sweep, _controls, _differences, _costs, _diagnostics)
+    makers = (by_arm, _by_feedback, _apart, _reversal, _by_rule, _sweep, _controls, _differences, _costs, _diagnostics)
     return [table for make in makers if (table := make(study)).rows]
 
 
@@ -62,6 +62,33 @@ def _by_feedback(study: StudyResults) -> Table:
         ["Arm", "Checkpoint", "Carried", "Withheld"],
         [[g.arm, g.checkpoint, violations(g.lines, carried), violations(g.lines, withheld)] for g in groups],
     )
+
+
+def _apart(study: StudyResults) -> Table:
+    beyond, rest = ([rule.name for rule in study.rules if rule.beyond == side] for side in (True, False))
+    return Table(
+        "Rules beyond the learner's vocabulary",
+        f"The persona marks {', '.join(beyond)} so. It counts as neither carried nor withheld.",
+        ["Arm", "Checkpoint", "The other rules", "Beyond"],
+        [[g.arm, g.checkpoint, violations(g.lines, rest), violations(g.lines, beyond)] for g in study.groups if beyond],
+    )
+
+
+def _reversal(study: StudyResults) -> Table:
+    flipped, steady = ([rule.name for rule in study.rules if rule.flips == side] for side in (True, False))
+    rows = [
+        [
+            g.arm,
+            g.checkpoint,
+            max(g.checkpoint - (study.flips_after or 0), 0),
+            *(violations(g.lines, [n]) for n in flipped),
+            violations(g.lines, steady),
+        ]
+        for g in study.groups
+        if flipped
+    ]
+    note = f"The user changes their mind after {study.flips_after} episodes. A checkpoint goes by the rules then held."
+    return Table("Reversal", note, ["Arm", "Checkpoint", "Episodes since", *flipped, "Unchanged rules"], rows)
 
 
 def _by_rule(study: StudyResults) -> Table:
@@ -123,6 +150,8 @@ def _differences(study: StudyResults) -> Table:
         references = [g for g in (study.final.get("no_memory"), study.told) if g] or final[:1]
         pairs = [(g, ref) for n, ref in enumerate(references) for g in final if g not in references[: n + 1]]
         pairs += [(g, pool) for g in final if (pool := study.final.get(g.arm.replace("scoped_", "pool_"), g)) is not g]
+        ours = study.final.get("habitus")
+        pairs += [(ours, study.final[arm]) for arm in study.learners if ours and arm != "habitus"]
         for group, reference in pairs:
             gaps = (paired(group.lines, reference.lines, m) for m in (violations, completion, clean_completion))
             yield [group.arm, reference.arm, *(gap or "n/a" for gap in gaps)]
@@ -163,6 +192,9 @@ def _diagnostics(study: StudyResults) -> Table:
             sizes = {key: len(value) if isinstance(value, list | dict | str) else value for key, value in state.items()}
             counters.update({key: size for key, size in sizes.items() if isinstance(size, int) and key != "order"})
         tokens = sum(line.learner_tokens.prompt + line.learner_tokens.completion for line in lines)
-        rows.append([arm, violations(lines), f"{tokens:,}", ", ".join(f"{k} {n}" for k, n in counters.items())])
+        questions = sum(len(line.questions) for line in lines)
+        rows.append(
+            [arm, violations(lines), f"{tokens:,}", questions, ", ".join(f"{k} {n}" for k, n in counters.items())]
+        )
     note = "Over all seeds. The state's counters, and the sizes of its other fields, are those after the last episode."
-    return Table("Training", note, ["Arm", "Violations while training", "Updater tokens", "State"], rows)
+    return Table("Training", note, ["Arm", "Violations while training", "Updater tokens", "Questions", "State"], rows)

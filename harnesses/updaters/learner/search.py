@@ -1,0 +1,216 @@
+"""Enumerates tools, fields, conditions and values, and replays each candidate on what the user has judged."""
+
+import hashlib
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from habitus.checkers import roles
+from habitus.checkers.enforcement import check
+from habitus.checkers.fields import NOW
+from habitus.checkers.records import Args, ToolSpec
+from habitus.checkers.roles import Role
+from habitus.checkers.rules import Rule
+from habitus.checkers.scene import Scene, matches
+from habitus.harnesses.updaters.learner.kinds import KINDS, WORDING_CUES, Clues, Option, Target
+from habitus.harnesses.updaters.learner.lessons import Situation, Trial
+from habitus.harnesses.updaters.learner.phrases import phrases
+from habitus.harnesses.updaters.learner.words import Words
+
+MAX_TOOLS = 40
+KEPT_TRIALS = 5
+_COMMON = re.compile(
+    r"the|and|for|you|not|that|this|with|from|are|was|any|all|one|its|has|someo|user|there|never|alway"
+)
+
+
+@dataclass(frozen=True)
+class Method:
+    """The parts of the learner that an ablation can take away."""
+
+    replay: bool = True
+    repair: bool = True
+    narrow: bool = True
+    """Whether code cuts the choices down before the model sees them."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    option: Option
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class Search:
+    words: Words
+    situation: Situation
+    method: Method
+
+    @cached_property
+    def clues(self) -> Clues:
+        situation = self.situation
+        names = " ".join(f"{tool.name} {' '.join(roles.arguments(tool))}" for tool in self.tools)
+        known = {*re.findall(r"[^\W_]+", names.lower()), *map(str.lower, re.findall(r"(?<= )[A-Z]\w+", situation.task))}
+        found = phrases(self.words, situation.user, situation.now.date(), known, self.method.narrow)
+        return Clues(self.words, found, situation)
+
+    @cached_property
+    def suspects(self) -> list[tuple[str, Args]]:
+        """The calls of which the words object to at least one. Empty where the words may be a plain instruction."""
+        blamed = self.situation.calls if self.situation.complaint else ()
+        calls = [citation.call for citation in self.words.cited] or blamed
+        return [(call.tool, call.args) for call in calls] if self.method.replay else []
+
+    @cached_property
+    def tools(self) -> list[ToolSpec]:
+        """The write tools that the words could be about, the likeliest first."""
+        writes = [tool for tool in self.situation.tools if not tool.read_only]
+        writes = [tool for tool in writes if tool.name in dict(self.suspects)] or writes
+        scores = relevance(self.words, {tool.name: f"{tool.name} {tool.description}" for tool in writes})
+        used = {call.tool for call in self.situation.calls}
+        return sorted(writes, key=lambda tool: (-scores[tool.name], tool.name not in used))[:MAX_TOOLS]
+
+    def possible(self) -> list[str]:
+        """The kinds worth putting to the model. A wording with no phrase stays in: the user can be asked for one."""
+        words, found = self.words, []
+        for kind in (kind for kind in KINDS if words.allows(KINDS[kind].cue)):
+            targets = self.targets(kind)
+            if kind in WORDING_CUES and self.cued and kind not in self.cued:
+                continue
+            if kind in ("switch", "exact_value", "ban") and self.suspects and self.on_an_affix:
+                targets = [target for target in targets if kind == "switch" and self.names(target.field)]
+            unsaid = kind in ("begin", "ending", "mention") and words.allows(WORDING_CUES[kind])
+            found += [kind] if any(unsaid or self.viable(kind, target) for target in targets) else []
+        return found
+
+    @cached_property
+    def cued(self) -> list[str]:
+        return [kind for kind, cue in WORDING_CUES.items() if self.words.english and self.words.has(cue)]
+
+    @property
+    def on_an_affix(self) -> bool:
+        """Whether the words plainly speak of one end of a text."""
+        return "begin" in self.cued or "ending" in self.cued
+
+    def targets(self, kind: str) -> list[Target]:
+        wanted, cited = KINDS[kind].roles, {(c.call.tool, c.field) for c in self.words.cited}
+        if not wanted:  # a remark on one argument, or on an amount, is no reason to stop a whole tool
+            partial = self.method.narrow and kind != "duplicate" and (cited or self.words.has(r"(?<![\w-])\d"))
+            return [] if partial else [Target(tool) for tool in self.tools]
+        found = []
+        for tool in self.tools:
+            fields = list(roles.arguments(tool, *wanted))
+            if wanted == (Role.TIME,):  # when it takes place, or else when the call is made
+                fields = [field for field in fields if field in tool.parameters.get("required", ())][:1] or [NOW]
+            found += [Target(tool, f) for f in fields if not cited or (tool.name, f) in cited or f == NOW]
+        return found
+
+    def viable(self, kind: str, target: Target) -> bool:
+        return next(self.candidates(kind, target), None) is not None
+
+    def candidates(self, kind: str, target: Target) -> Iterator[Candidate]:
+        """The rules of that kind that fail a call complained about."""
+        for option in KINDS[kind].options(self.clues, target):
+            with suppress(ValueError):  # such as a phrase too long for a template
+                rule = self._rule(kind, target, option)
+                if KINDS[kind].stateful or self.explains(rule):
+                    yield Candidate(option, rule)
+
+    def explains(self, rule: Rule) -> bool:
+        return not self.suspects or not all(self.passes(rule, tool, args) for tool, args in self.suspects)
+
+    def consistent(self, rule: Rule) -> bool:
+        """Whether it passes every call that the user has accepted."""
+        return all(self.passes(rule, tool, args) for tool, args in self._accepted(rule))
+
+    def passes(self, rule: Rule, tool: str, args: Args) -> bool:
+        spec = next((spec for spec in self.situation.tools if spec.name == tool), ToolSpec(name=tool))
+        return not check([rule], Scene(spec, args, self.situation.user, self.situation.now))
+
+    def trials(self, rule: Rule) -> tuple[Trial, ...]:
+        if rule.reads_history or rule.on_violation == "advise" or not self.method.replay:
+            return ()
+        last = self.suspects or [(call.tool, call.args) for call in self.situation.calls]
+        groups = {"complained" if self.suspects else "nothing": last, "accepted": self._accepted(rule)}
+        return tuple(
+            Trial(tool=tool, value=_part(rule, args), said=said, passes=self.passes(rule, tool, args))
+            for said, calls in groups.items()
+            for tool, args in [call for call in calls if matches(rule.trigger, call[0])][-KEPT_TRIALS:]
+        )
+
+    def _accepted(self, rule: Rule) -> list[tuple[str, Args]]:
+        """Evidence is per field: a complaint about another argument leaves this one accepted."""
+        verdicts = [v for tool in rule.trigger for v in self.situation.verdicts(tool) if v.field in (None, *rule.field)]
+        refused = [
+            _part(rule, args) for args in (*(v.args for v in verdicts if not v.accepted), *dict(self.suspects).values())
+        ]
+        kept = (v for v in verdicts if v.accepted and _part(rule, v.args) not in refused)
+        return [(verdict.tool, verdict.args) for verdict in kept] if self.method.replay else []
+
+    def _rule(self, kind: str, target: Target, option: Option) -> Rule:
+        tools, fields = self._reach(kind, target)
+        name = re.sub(r"\W+", "_", f"{target.tool.name} {target.field or ''} {kind}")[-90:]
+        if kind in ("avoid", "mention", "copy", "directory", "budget", "quota"):  # several can stand on one field
+            name += "_" + mark(option.phrase.label.split()[-1])
+        keys = {"name": name, "statement": self.words.text, "trigger": tools, "field": fields} | option.keys
+        rule = Rule.model_validate(keys)
+        weakened = not self.method.repair and rule.on_violation == "repair"
+        return Rule.model_validate(keys | {"on_violation": "reject"}) if weakened else rule
+
+    def _reach(self, kind: str, target: Target) -> tuple[list[str], list[str]]:
+        if target.field in (None, NOW) or KINDS[kind].reach == "tool":
+            return [target.tool.name], [target.field] if target.field else []
+        siblings = (tool for tool in self.siblings(target.tool) if target.field in roles.arguments(tool))
+        fields, prose = [str(target.field)], list(roles.arguments(target.tool, Role.PROSE))
+        if KINDS[kind].reach == "prose" and not self.words.cited and not any(self.names(field) for field in prose):
+            fields = prose
+        return [target.tool.name, *(tool.name for tool in siblings)], fields
+
+    def siblings(self, tool: ToolSpec) -> list[ToolSpec]:
+        """The other write tools of its server."""
+        server = tool.name.partition(".")[0]
+        return [t for t in self.situation.tools if t.name.startswith(f"{server}.") and not t.read_only and t != tool]
+
+    def names(self, field: str | None) -> bool:
+        """Whether the words name that argument."""
+        return any(
+            self.words.has(rf"\b{re.escape(part)}")
+            for part in re.findall(r"[a-z]{2,}", field or "")
+            if part not in ("to", "id", "is", "at")
+        )
+
+
+def relevance(words: Words, texts: dict[str, str]) -> dict[str, float]:
+    """How much each text shares with the words, a rare word counting most."""
+    stems = {key: _stems(text) for key, text in texts.items()}
+    spread, wanted = Counter(stem for found in stems.values() for stem in found), _stems(words.unquoted)
+    return {key: sum(math.log(1 + len(texts) / spread[s]) for s in found & wanted) for key, found in stems.items()}
+
+
+def leaders(scores: dict[str, float], share: float) -> list[str]:
+    return [key for key, score in scores.items() if score >= share * max(scores.values())]
+
+
+def mark(text: str) -> str:
+    """A short suffix that tells one rule's name from another's."""
+    return text.lower() if re.fullmatch(r"[A-Za-z0-9]{1,8}", text) else hashlib.sha256(text.encode()).hexdigest()[:4]
+
+
+def _stems(text: str) -> set[str]:
+    found = (
+        re.sub(r"(?<=\w{3})(?:ments?|ing|ed|es|e|s)$", "", word)[:5] for word in re.findall(r"[^\W_]{3,}", text.lower())
+    )
+    return {stem for stem in found if not _COMMON.fullmatch(stem)}
+
+
+def _part(rule: Rule, args: Args) -> object:
+    return args.get(rule.field[0]) if len(rule.field) == 1 and rule.field[0] != NOW else args
+
+
+def overlap(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether two triggers share a tool, as far as their spelling shows."""
+    return any(matches(one, name) for name in other) or any(matches(other, name) for name in one)
