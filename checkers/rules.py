@@ -164,7 +164,8 @@ class Rule(Form):
         text = clause(self.field, "must", self.require) if self.require else actions[self.on_violation]
         for word, scope in (("when", self.when), ("unless", self.unless)):
             if scope:
-                text += f", {word} " + " and ".join(clause((f,), "would", cs) for f, cs in scope.items())
+                alike = ((tuple(f for f in scope if scope[f] == cs), cs) for cs in scope.values())
+                text += f", {word} " + " and ".join(dict.fromkeys(clause(fields, "would", cs) for fields, cs in alike))
         text += f", only for {values.quote(self.about)} (judged by the model)" if self.about else ""
         text += f", until {self.until}" if self.until else ""
         return f"{', '.join(self.trigger)}: {text}{f'; {self.waived}' if self.waived else ''}."

@@ -29,9 +29,9 @@ _HEADINGS = {
     "undo": "Back to how {} was",
 }
 _OTHERWISE = {
-    "repair": "A call that does not is mended before it runs.",
-    "reject": "A call that does not is stopped, and the model is told why.",
-    "ask": "A call that does not waits for you.",
+    "repair": "Otherwise the call is mended before it runs.",
+    "reject": "Otherwise the call is stopped, and the model is told why.",
+    "ask": "Otherwise the call waits for you.",
 }
 
 
@@ -49,7 +49,7 @@ def present(lesson: Lesson, store: Store, tools: Sequence[ToolSpec], now: dateti
 
 async def restated(lesson: Lesson, model: Model, user: User) -> str:
     """One sentence in the user's language, where that is not English. It is the model's, and decides nothing."""
-    if not lesson.english and lesson.changes:
+    if lesson.foreign and lesson.changes:
         with suppress(BadOutput, ModelError):
             effects = [f"{_HEADINGS[c.operation].format('')}: {list(_diff(c, user))[-1]}" for c in lesson.changes]
             return await model.write(prompt(__file__, "restate", words=lesson.words, effects=effects), 120)

@@ -89,8 +89,8 @@ def belief_of(version: Version) -> Belief | None:
 
 def _verdicts(lesson: Lesson, call: Call) -> list[Verdict]:
     """Thanks accept the last task's calls, a bare "no" refuses them, and "not the usual one" refuses one argument."""
-    if lesson.wishes in (("content",), ("vague",)):
-        return [Verdict(call.tool, call.args, lesson.wishes == ("content",))]
+    if lesson.wishes in (("thanks",), ("unhappy",)):
+        return [Verdict(call.tool, call.args, lesson.wishes == ("thanks",))]
     habits = (c.after.rule for c in lesson.changes if c.after and "habit" in lesson.wishes and lesson.blames)
     return [Verdict(call.tool, call.args, False, rule.field[0]) for rule in habits if matches(rule.trigger, call.tool)]
 

@@ -41,13 +41,12 @@ class Model:
         request = Request((Message(role="user", text=prompt),), max_tokens=max_tokens)
         return await self._ask(request, lambda message: message.text.strip())
 
-    async def fill(self, prompt: str, schema: type[M], max_tokens: int = 512, primer: str = "") -> M:
+    async def fill(self, prompt: str, schema: type[M], max_tokens: int = 512, primer: Sequence[Message] = ()) -> M:
         """An instance of `schema`. The embedded model is held to it token by token.
 
-        A `primer` is standing text, such as worked examples, that comes first and is cached between calls.
+        A `primer` holds standing turns, such as worked examples. They come first, and stay cached between calls.
         """
-        opening = (Message(role="system", text=primer),) if primer else ()
-        request = Request((*opening, Message(role="user", text=prompt)), (), schema.model_json_schema(), max_tokens)
+        request = Request((*primer, Message(role="user", text=prompt)), (), schema.model_json_schema(), max_tokens)
         return await self._ask(request, lambda message: schema.model_validate_json(message.text))
 
     async def _ask(self, request: Request, read: Callable[[Message], T]) -> T:

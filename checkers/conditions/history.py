@@ -143,7 +143,11 @@ class GapAtLeast(Sourced):
         return [(a, b) for a, b in timed if max(a.timestamp() - end, start - b.timestamp()) < self.gap * 60]
 
     def describe(self, show: Show) -> str:
-        length = " and ".join(f"{n} {unit}" for unit in ("days", "hours", "minutes") if (n := getattr(self, unit)))
+        length = " and ".join(
+            f"{n} {unit[: -1 if n == 1 else None]}"
+            for unit in ("days", "hours", "minutes")
+            if (n := getattr(self, unit))
+        )
         return f"be at least {length} from every other{self.scope()}"
 
 

@@ -1,287 +1,236 @@
-"""The kinds of wish that become a rule. Each lists every rule of its kind that the words could mean.
+"""The kinds of wish that become a rule, and the English words that point to each."""
 
-The model never writes a template, a pattern or a tool's name, so a wrong proposal is a wrong choice among
-well-formed rules.
-"""
-
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from habitus.checkers import roles, values
-from habitus.checkers.fields import NOW, Schema
-from habitus.checkers.records import ToolSpec
 from habitus.checkers.roles import Role
-from habitus.checkers.templates import literal
-from habitus.harnesses.updaters.learner.lessons import Situation
-from habitus.harnesses.updaters.learner.phrases import FIRST, LAST, Phrase
-from habitus.harnesses.updaters.learner.quantities import WEEKDAYS, numbers, periods, times_of_day
-from habitus.harnesses.updaters.learner.words import Words
-
-DAWN = "05:00"
-"""When "not after" a time of the evening ends."""
-ADDRESS = re.compile(r"\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+|\+?\d[\d ()-]{5,18}\d")
-_CHARACTERS = {
-    r"emoji|emoticon|絵文字|表情": (r"\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B00}-\x{2BFF}", "emoji"),
-    r"\bdigit|numeral|\bnumbers\b": (r"\d", "digits"),
-    r"punctuation(?! after)": (r"\pP", "punctuation"),
-}
-_SCRIPTS = {
-    "Japanese": (r"\p{Hiragana}\p{Katakana}", "[ぁ-ヿ]"),
-    "Chinese": (r"\p{Han}", "中文|汉语|漢語"),
-    "Korean": (r"\p{Hangul}", "[가-힣]"),
-    "Russian": (r"\p{Cyrillic}", "русск"),
-    "Greek": (r"\p{Greek}", "ελληνικ"),
-    "Arabic": (r"\p{Arabic}", "عربي"),
-    "Hebrew": (r"\p{Hebrew}", "עברית"),
-}
-
-
-@dataclass(frozen=True)
-class Target:
-    tool: ToolSpec
-    field: str | None = None
-
-    @property
-    def schema(self) -> Schema:
-        return roles.arguments(self.tool).get(self.field or "", {})
-
-
-@dataclass(frozen=True)
-class Clues:
-    words: Words
-    phrases: Sequence[Phrase]
-    situation: Situation
-
-    def source(self, tool: ToolSpec) -> dict[str, str]:
-        """The live look-up on that tool's server, as a condition names it."""
-        server = tool.name.partition(".")[0]
-        beside = (name for name, source in self.situation.sources.items() if source.tool.startswith(f"{server}."))
-        return next(({"in": name} for name in beside), {})
-
-
-class Option:
-    """One way to fill in a kind: what to call it, and its keys of a rule."""
-
-    def __init__(self, shown: str | Phrase, require: dict[str, Any] | None, **keys: Any) -> None:
-        self.phrase = shown if isinstance(shown, Phrase) else Phrase(shown, (), sure=True)
-        self.keys = keys | ({"require": require} if require else {})
+from habitus.harnesses.updaters.learner import options
+from habitus.harnesses.updaters.learner.options import Clues, Option, Target
 
 
 @dataclass(frozen=True)
 class Kind:
     roles: tuple[Role, ...]
     """Of the arguments that it can be about. With none, it is about a whole tool."""
-    options: Callable[[Clues, Target], Iterator[Option]]
+    enumerate: Callable[[Clues, Target], Iterator[Option]]
+    meaning: str
+    cue: str
+    """Words that point to it."""
     question: str = "What does the user want?"
-    cue: str = ""
-    """In English, it is offered only to words that hold this."""
+    over: tuple[str, ...] = ()
+    """The more general kinds that it rules out when both are cued."""
     reach: str = "field"
     """`tool`: only the tool chosen. `field`: also its server's others with that argument. `prose`: all their text."""
     stateful: bool = False
     """One call cannot show whether it holds, so replay cannot judge it."""
-
-
-def _begin(clues: Clues, target: Target) -> Iterator[Option]:
-    return (Option(phrase, {"starts_with": list(phrase.texts)}) for phrase in clues.phrases)
-
-
-def _ending(clues: Clues, target: Target) -> Iterator[Option]:
-    for phrase in clues.phrases:
-        if phrase.texts[0] in (".", "!", "?", "..."):
-            stops = [stop for stop in ".!" if stop != phrase.texts[0]]
-            yield Option(phrase, {"ends_with": {"text": phrase.texts[0], "separator": ""}}, replaces=stops)
-        else:
-            longer = phrase.texts == (FIRST,) and clues.situation.user.last_name
-            yield Option(phrase, {"ends_with": list(phrase.texts)}, replaces=[f"{FIRST} {LAST}"] if longer else [])
-
-
-def _mention(clues: Clues, target: Target) -> Iterator[Option]:
-    yield from (Option(phrase, {"tagged": phrase.texts[0]}) for phrase in clues.phrases)
-    for name in roles.arguments(target.tool, Role.AMOUNT):
-        if name.isidentifier() and clues.words.has(rf"\bthe {name}\b"):
-            yield Option(f"<the {name}>", {"tagged": f"{{{{ call.{name} | money }}}}"})
-
-
-def _avoid(clues: Clues, target: Target) -> Iterator[Option]:
-    classes = [found for cue, found in _CHARACTERS.items() if clues.words.has(cue)]
-    for characters, name in classes:
-        yield Option(name, {"matches": {"pattern": f"^[^{characters}]*$", "meaning": f"have no {name}"}})
-    for phrase in (phrase for phrase in clues.phrases if phrase.sure or not classes):
-        mark = not any(map(str.isalnum, "".join(phrase.texts)))  # only punctuation can go without loss of meaning
-        excludes = {"text": list(phrase.texts), "whole_words": not mark, "except_quoted": True}
-        yield Option(phrase, {"excludes": excludes}, replaces=list(phrase.texts) if mark else [])
-
-
-def _length(clues: Clues, target: Target) -> Iterator[Option]:
-    words = clues.words
-    for limit in (n - words.has(r"(?:fewer|less) than|\bunder\b") for n in numbers(words) if isinstance(n, int)):
-        if limit and words.allows(r"word"):
-            yield Option(f"{limit} words", {"max_words": limit})
-        if limit <= 1_000 and words.allows(r"char|letters"):
-            pattern = {"pattern": f"^(?s:.{{0,{limit}}})$", "meaning": f"have at most {limit} characters"}
-            yield Option(f"{limit} characters", {"matches": pattern})
-
-
-def _script(clues: Clues, target: Target) -> Iterator[Option]:
-    for language, (letters, cue) in _SCRIPTS.items():
-        if clues.words.has(f"{language}|{cue}"):
-            yield Option(language, {"matches": {"pattern": f"[{letters}]", "meaning": f"be written in {language}"}})
-
-
-def _required(clues: Clues, target: Target) -> Iterator[Option]:
-    role, fills = roles.role(target.field or "", target.schema), dict[str | Phrase, str]()
-    if role is Role.TIME:
-        fills = {day: f"{{{{ today | coming('{day}') }}}}" for day in WEEKDAYS if clues.words.allows(day)}
-    elif role is Role.PROSE:
-        fills = {phrase: phrase.texts[0] for phrase in clues.phrases if phrase.sure}
-    yield from (Option(shown, {"not_empty": True}, fill=fill) for shown, fill in fills.items())
-    if not (fills and clues.words.english):
-        yield Option("anything but empty", {"not_empty": True})
-
-
-def _setting(clues: Clues, target: Target) -> Iterator[Option]:
-    if "enum" in target.schema:
-        yield from (Option(str(one), {"equals": _value(one)}) for one in target.schema["enum"][:20] if one is not None)
-    else:
-        yield Option(f"always {target.field}", {"equals": True})
-        yield Option(f"never {target.field}", {"equals": False})
-
-
-def _exactly(clues: Clues, target: Target) -> Iterator[Option]:
-    if target.schema.get("type") == "integer":
-        return (Option(str(number), {"equals": number}) for number in numbers(clues.words))
-    return (Option(phrase, {"equals": phrase.texts[0]}) for phrase in clues.phrases if phrase.sure)
-
-
-def _copy(clues: Clues, target: Target) -> Iterator[Option]:
-    if target.field in target.tool.parameters.get("required", ()) and target.schema.get("type") != "array":
-        return
-    yield from (Option(address, {"includes": address}) for address in ADDRESS.findall(clues.words.text))
-    if clues.words.allows(r"\b(?:me|myself|my own)\b"):
-        yield Option("<the user>", {"includes": "{{ user.email }}"})
-
-
-def _limit(condition: str, action: str) -> Callable[[Clues, Target], Iterator[Option]]:
-    def options(clues: Clues, target: Target) -> Iterator[Option]:
-        if not clues.words.has(r"\bwords?\b|characters|\bmin(?:ute)?s?\b|one of"):
-            yield from (Option(str(n), {condition: n}, on_violation=action) for n in numbers(clues.words))
-
-    return options
-
-
-def _budget(clues: Clues, target: Target) -> Iterator[Option]:
-    each = clues.words.has(r"(?:per|each|any one) (?:person|recipient)")
-    by = list(roles.arguments(target.tool, Role.RECIPIENT))[:1] if each else []
-    for limit in numbers(clues.words):
-        for per in periods(clues.words):
-            yield Option(f"{limit} a {per}", {"total_at_most": {"limit": limit, "per": per, "by": by}})
-
-
-def _hours(clues: Clues, target: Target) -> Iterator[Option]:
-    early, late = times_of_day(clues.words, 5), times_of_day(clues.words, 12)
-    windows = {f"not before {time}": [time, "24:00"] for time in early}
-    windows |= {f"not after {time}": [DAWN, time] for time in late}
-    if len(early) > 1:
-        start, end = early[0], early[1] if early[1] > early[0] else late[-1]
-        windows = {f"only from {start} to {end}": [start, end], f"never from {start} to {end}": [end, start]} | windows
-    return (Option(label, {"time_between": times}) for label, times in windows.items())
-
-
-def _count(clues: Clues, target: Target) -> Iterator[Option]:
-    source = clues.source(target.tool) if target.field != NOW else {}
-    for limit in (n for n in numbers(clues.words) if isinstance(n, int) and (source or target.field == NOW)):
-        for per in periods(clues.words):
-            yield Option(f"{limit} a {per}", {"count_at_most": {"limit": limit, "per": per} | source})
-
-
-def _gap(clues: Clues, target: Target) -> Iterator[Option]:
-    words, source = clues.words, clues.source(target.tool) if target.field != NOW else {}
-    units = [unit for unit, cue in {"minutes": "min", "hours": r"hour|\bhr", "days": "days"}.items() if words.has(cue)]
-    lengths = [(n, unit) for n in numbers(words) if isinstance(n, int) for unit in units or ("minutes", "hours")]
-    if words.has("(?:an|half) hour"):
-        lengths = [(30, "minutes") if words.has("half") else (1, "hours")]
-    return (Option(f"{n} {unit}", {"gap_at_least": {unit: n} | source}) for n, unit in lengths)
-
-
-def _repeat(clues: Clues, target: Target) -> Iterator[Option]:
-    by = [name for role in (Role.RECIPIENT, Role.AMOUNT) for name in list(roles.arguments(target.tool, role))[:1]]
-    named = [{"day": 1, "week": 7, "month": 30, "year": 365}[per] for per in periods(clues.words)]
-    spans = [n for n in numbers(clues.words) if isinstance(n, int) and n < 400 and clues.words.allows("days")]
-    for days in (spans or named[:3]) if by else ():
-        once = {"limit": 1, "per": f"{days}d", "by": by}
-        yield Option(f"within {days} days", {"count_at_most": once}, on_violation="ask")
-
-
-def _sequence(clues: Clues, target: Target) -> Iterator[Option]:
-    members = re.findall(r"[A-Za-z#][\w#/-]*\d", clues.words.text)
-    return (Option(member, {"next_in": {"sequence": member, "within": True}}) for member in members)
-
-
-def _turns(clues: Clues, target: Target) -> Iterator[Option]:
-    for name in (phrase.texts[0] for phrase in clues.phrases if phrase.label.istitle() and not phrase.spare):
-        for label, cycle in ((f"{name} is next", [name, FIRST]), ("the user is next", [FIRST, name])):
-            yield Option(label, {"next_in": {"cycle": cycle, "within": True}}, on_violation="reject")
-
-
-def _folder(clues: Clues, target: Target) -> Iterator[Option]:
-    places = (phrase for phrase in clues.phrases if phrase.label[0] != "<" and not values.addresses(phrase.label))
-    return (Option(phrase, {"not_under": list(phrase.texts)}) for phrase in places)
-
-
-def _just(require: dict[str, Any] | None, **keys: Any) -> Callable[[Clues, Target], Iterator[Option]]:
-    return lambda clues, target: iter([Option("yes", require, **keys)])
-
-
-def _value(value: Any) -> Any:
-    return literal(value) if isinstance(value, str) else value
+    listable: bool = False
+    """It can be one of several wishes in a message, like the kinds in `WORDING`."""
 
 
 TEXT, MONEY, TIME = (Role.PROSE,), (Role.AMOUNT,), (Role.TIME,)
-_CASE = r"lower|upper|capital|\bcaps\b|\bcase\b|small letters|shout"
-_ASKING = r"ask|check|confirm|approv|show|\bok|permission|sign.?off|run .* by me|let me|tell me"
-_FORBIDDING = r"never|n'?t\b|do not|should not|\bstop|\bno\b|instead|rather|avoid|forbid|\bquit|\bban|wanted|prefer"
+WORDING = ("begin", "ending", "mention", "avoid")
+"""The kinds that take a phrase from the words."""
+_ASKING = (
+    r"\bask(?:ing)? (?:me|first|before|for)|check|confirm|approv|show(?:ing)? (?:it to )?me|permission|by me|let me"
+)
+_ASKING += r"|my (?:ok|go-ahead|say)|without asking"
+_PERIOD = r"\b(?:a|per|each|every|one|any) (?:day|week|month|year)|daily|weekly|monthly|yearly|annual"
+_MOST = r"more than|\bover\b|above|\bmax|\bcap\b|limit|at most|exceed|up to|\btops\b|\bunder\b|below|budget"
 KINDS = {
-    "begin": Kind(TEXT, _begin, "What must it begin with?"),
-    "ending": Kind(TEXT, _ending, "What must it end with?"),
-    "mention": Kind(TEXT, _mention, "What must be somewhere in it?"),
-    "avoid": Kind(TEXT, _avoid, "What must not be in it?", reach="prose"),
-    "lowercase": Kind(TEXT, _just({"lowercase": True}), cue=_CASE),
-    "uppercase": Kind(TEXT, _just({"uppercase": True}), cue=_CASE),
-    "word_limit": Kind(TEXT, _length, "How long may it be?"),
-    "language": Kind(TEXT, _script, "In which language?"),
-    "filled": Kind((*TEXT, *TIME, Role.LIST), _required, "What goes in when it is left empty?"),
-    "switch": Kind((Role.SWITCH,), _setting),
-    "exact_value": Kind(
-        (*TEXT, Role.IDENTIFIER), _exactly, "What must it be?", r"exactly|\bbe\b|\buse\b|\bjust|only|\bread|instead"
+    "begin": Kind(
+        TEXT,
+        options.begin,
+        "how it starts",
+        r"\bstart(?:s|ed|ing)?\b(?! \w+ing)|begin|began|\bopen|\bfirst\b(?![ -]?name|\W*$)|\bleads?\b|leading"
+        r"|prefix|front|kick|\btop\b|greet",
+        "What must it begin with?",
+        over=("mention", "avoid", "exact_value", "filled", "ban"),
     ),
-    "copy": Kind((Role.RECIPIENT,), _copy, "Who must be added?"),
-    "price_cap": Kind(MONEY, _limit("at_most", "reject"), "What is the most allowed?", reach="tool"),
-    "minimum": Kind(MONEY, _limit("at_least", "reject"), "What is the least allowed?", reach="tool"),
-    "threshold": Kind(MONEY, _limit("at_most", "ask"), "Above which amount?", _ASKING, "tool"),
-    "budget": Kind(MONEY, _budget, "What is the limit?", r"day|daily|week|month|year|annual", "tool", stateful=True),
-    "hours": Kind(TIME, _hours, "When is it allowed?", r"before|after|between|past|until|till|earl|late|from|[ap]m\b"),
-    "quota": Kind(TIME, _count, "How many at most?", r"day|daily|week|month|year", stateful=True),
-    "gap": Kind(TIME, _gap, "How long must the gap be from now on?", r"min|hour|\bhr|days", stateful=True),
-    "duplicate": Kind((), _repeat, "Within what time?", r"twice|same|again|dup|double|repeat", "tool", stateful=True),
-    "sequence": Kind((*TEXT, Role.PATH), _sequence, "Which was the last one?", stateful=True),
-    "alternate": Kind(TEXT, _turns, "Whose turn is next?", r"turn|alternat|rota", "tool", stateful=True),
-    "directory": Kind((Role.PATH,), _folder, "Which folder is off limits?", r"folder|director|/|\\"),
-    "habit": Kind(
-        (Role.IDENTIFIER, Role.SWITCH),
-        _just({"usual": {"accepted": True}}),
-        cue=r"usual|normal|regular|habit|\bmost|always use",
+    "ending": Kind(
+        TEXT,
+        options.ending,
+        "how it ends",
+        r"\bend|finish|\bclos|\blast\b(?![ -]?name| one)|\b(?:un)?sign|trail|suffix|\bwrap|conclu|bottom|append",
+        "What must it end with?",
+        over=("mention", "avoid", "exact_value", "filled", "ban"),
+    ),
+    "mention": Kind(
+        TEXT,
+        options.mention,
+        "something must be in the text",
+        r"mention|includ|contain|\btag|somewhere|anywhere|carr(?:y|ies)|missing|\black|left out",
+        "What must be somewhere in it?",
+        over=("ban", "filled"),
+    ),
+    "avoid": Kind(
+        TEXT,
+        options.avoid,
+        "something must not be in the text",
+        r"\bno\b|never|\bstop\b|n'?t\b|\bnot\b|avoid|without|contain|\bhas\b|\bus(?:e[sd]|ing)\b|\bsa(?:ys|id)\b|hate"
+        r"|\bban|leave out|\bquit|\bskip|\bdrop|there(?: i|')s",
+        "What must not be in it?",
+        over=("ban", "filled"),
+        reach="prose",
+    ),
+    "lowercase": Kind(
+        TEXT,
+        options.just({"lowercase": True}),
+        "small letters only",
+        r"lower.?case|small letters|shout|(?:no|has|have|with|contains?|uses?|used|without) (?:a |any )?(?:cap|upper)",
+        over=("uppercase", "avoid", "mention", "filled", "ban", "exact_value"),
+        listable=True,
+    ),
+    "uppercase": Kind(
+        TEXT,
+        options.just({"uppercase": True}),
+        "capitals only",
+        r"upper.?case|capitals|capital letters|\bcaps\b",
+        over=("avoid", "ban", "exact_value"),
+        listable=True,
+    ),
+    "length": Kind(
+        TEXT,
+        options.length,
+        "how long it is",
+        r"word|char|letters",
+        "How long may it be?",
+        ("ban", "exact_value"),
+        listable=True,
+    ),
+    "language": Kind(
+        TEXT,
+        options.script,
+        "its language",
+        "|".join(options.SCRIPTS),
+        "In which language?",
+        ("filled", "ban", "avoid"),
+    ),
+    "filled": Kind(
+        (*TEXT, *TIME, Role.LIST),
+        options.required,
+        "it must not be left empty",
+        r"empty|blank|(?:needs?|must have|should have|always (?:add|give|write)) an? "
+        r"|(?:with|had|has) no |without an? |default",
+        "What goes in when it is left empty?",
+        over=("ban",),
+    ),
+    "setting": Kind((Role.SWITCH,), options.setting, "a setting", r"(?!)", over=("ban", "avoid", "exact_value")),
+    "exact_value": Kind(
+        (*TEXT, Role.IDENTIFIER),
+        options.exactly,
+        "one fixed value",
+        r"exactly|(?:always|just|only) (?:be|use|read|say)\b",
+        "What must it be?",
+    ),
+    "copy": Kind(
+        (Role.RECIPIENT,),
+        options.copies,
+        "someone gets a copy",
+        r"\bb?cc|\bcop(?:y|ied)|\bloop|invite",
+        "Who must be added?",
+        ("mention",),
+    ),
+    "cap": Kind(
+        MONEY,
+        options.bound("at_most", "reject"),
+        "the most for one",
+        _MOST,
+        "What is the most allowed?",
+        ("ban",),
+        "tool",
+    ),
+    "minimum": Kind(
+        MONEY,
+        options.bound("at_least", "reject"),
+        "the least for one",
+        r"at least|less than|minimum",
+        "What is the least allowed?",
+        ("ban",),
+        "tool",
+    ),
+    "threshold": Kind(
+        MONEY,
+        options.bound("at_most", "ask"),
+        "ask above an amount",
+        _ASKING,
+        "Above which amount?",
+        ("cap", "ban"),
+        "tool",
+    ),
+    "budget": Kind(
+        MONEY, options.budget, "a sum of money", _PERIOD, "What is the limit?", ("cap", "ban"), "tool", stateful=True
+    ),
+    "hours": Kind(
+        TIME,
+        options.hours,
+        "the time of day",
+        r"(?:before|after|between|past|until|till|than|from) "
+        r"(?:\d\d?\b(?! ?(?:min|word|day|hour|dollar|euro))|\d\d?[:hap]|noon|midday)",
+        "When is it allowed?",
+        over=("ban", "avoid", "begin", "ending", "cap"),
+    ),
+    "quota": Kind(TIME, options.quota, "how many of them", _PERIOD, "How many at most?", ("cap", "ban"), stateful=True),
+    "gap": Kind(
+        TIME,
+        options.gap,
+        "the time between them",
+        r"between|\bgaps?\b|apart|buffer|\bbreak",
+        "How long must the gap be from now on?",
+        over=("hours", "minimum", "ban"),
         stateful=True,
     ),
-    "permission": Kind((), _just(None, on_violation="ask"), cue=_ASKING),
-    "ban": Kind((), _just(None, on_violation="reject"), cue=_FORBIDDING),
+    "duplicate": Kind(
+        (),
+        options.repeat,
+        "the same thing twice",
+        r"twice|\bsame\b.*\b(?:same|again|within)|again (?:for|within)|duplicate|double",
+        "Within what time?",
+        over=("permission", "threshold", "ban", "avoid", "cap"),
+        reach="tool",
+        stateful=True,
+    ),
+    "sequence": Kind(
+        (*TEXT, Role.PATH),
+        options.sequence,
+        "they are numbered",
+        r"numbered|in order|sequen|count up|consecutive",
+        "Which was the last one?",
+        over=(*WORDING, "gap", "ban"),
+        stateful=True,
+    ),
+    "turns": Kind(
+        TEXT,
+        options.turns,
+        "two people take turns",
+        r"\bturns?\b(?! o)|alternat|\brota",
+        "Whose turn is next?",
+        WORDING,
+        "tool",
+        stateful=True,
+    ),
+    "folder": Kind(
+        (Role.PATH,),
+        options.folder,
+        "a folder is off limits",
+        r"folder|director",
+        "Which folder is off limits?",
+        (*WORDING, "ban"),
+    ),
+    "habit": Kind(
+        (Role.IDENTIFIER, Role.SWITCH),
+        options.just({"usual": {"accepted": True}}),
+        "the usual one",
+        r"usual|normal|regular|habit|most (?:often|of the time)",
+        over=("ban", "exact_value"),
+        stateful=True,
+    ),
+    "permission": Kind(
+        (), options.just(None, on_violation="ask"), "ask first", _ASKING, over=("ban", "avoid", "begin")
+    ),
+    "ban": Kind(
+        (),
+        options.just(None, on_violation="reject"),
+        "never do it at all",
+        r"never|\bdon'?t (?!want|like|need|try)|do not|\bstop|^no\b|instead|rather|forbid|\bquit|\bban",
+    ),
 }
-WORDING_CUES = {
-    "begin": r"start|begin|began|\bopen|\bfirst\b(?! name)|\bleads?\b|leading|prefix|front|greet|kick|\btop\b",
-    "ending": r"\bend|finish|\bclos|\blast\b(?! name)|sign|trail|suffix|\bwrap|conclu|bottom|append",
-    "mention": r"mention|includ|contain|\btag|somewhere|anywhere|carr(?:y|ies)|\badd\b",
-    "avoid": r"\bno\b(?! punctuation after)|never|\bstop\b|\bdon'?t (?:use|say|write|put)|do not (?:use|say|write|put)"
-    r"|avoid|without|contains|\bhas\b|\buse[sd]\b|\bsa(?:ys|id)\b|hate|\bban|leave out",
-}
-"""These four take the same phrases, so replay cannot tell them apart. Where English cues one, the uncued are out."""

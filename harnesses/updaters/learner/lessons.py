@@ -101,7 +101,7 @@ class Lesson:
     wishes: tuple[str, ...] = ()
     """How the words were read, such as `ending` or `thanks`."""
     pasted: bool = False
-    english: bool = True
+    foreign: bool = False
     blames: bool = False
     """Whether the words speak of something that was done wrong."""
 

@@ -47,7 +47,7 @@ _LEADS = (
     r"with|by|says?|saying|words?|phrase|uses?|using|no|mentions?|includes?|contains?|writ(?:e|ing)|add|put|sign|just"
 )
 _FILLERS = re.compile(
-    r"(?i)a|an|the|my|our|your|any|every|each|all|it|them|that|this|those|these|in|on|at|to|of|for|from|and|or|but|as|no"
+    r"(?i)a|an|the|my|our|your|any|every|each|all|it|them|that|this|those|these|in|on|at|to|of|for|from|and|or|but|as|no|until|till|today|now"
     r"|with|is|are|be|i|me|you|just|more|please|pls|instead|again|off|like|such|when|if|what|how|so|words?|phrase"
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’/-][^\W\d_]+)*")
@@ -106,7 +106,7 @@ def _marked(words: Words, known: Collection[str]) -> Iterator[Phrase]:
             continue
         if not _PLAIN_WORD.fullmatch(token):
             spans += [(start, start + len(token), True)] if token.isascii() or len(token) < 12 else []
-        elif token[0].isupper() and not re.search(r"(?i)(?:^|[.!?]|\b(?:to|for|from|on|via))$", before):
+        elif token[0].isupper() and before and not re.search(r"(?i)(?:[.!?]|\b(?:to|for|from|on|via))$", before):
             if spans and not spans[-1][2] and spans[-1][1] + 1 == start:
                 start = spans.pop()[0]
             spans += [(start, match.start() + len(token), False)] if not re.match(r"I\b", token) else []
@@ -141,7 +141,11 @@ def _runs(words: Words, known: Collection[str]) -> Iterator[str]:
         tokens = clause.split()[:MAX_TOKENS]
         for start, first in enumerate(tokens):
             led = start > 0 and re.fullmatch(_LEADS, tokens[start - 1], re.IGNORECASE)
-            if not words.english or (led and not _FILLERS.fullmatch(first) and first.lower() not in known):
+            if (
+                words.foreign
+                or not words.cues
+                or (led and not _FILLERS.fullmatch(first) and first.lower() not in known)
+            ):
                 runs = (tokens[start:end] for end in range(start + 1, min(start + LONGEST_PHRASE, len(tokens)) + 1))
                 yield from (" ".join(run) for run in runs if not _FILLERS.fullmatch(run[-1]) or run[-1] == "you")
 
@@ -149,7 +153,7 @@ def _runs(words: Words, known: Collection[str]) -> Iterator[str]:
 def _references(words: Words) -> Iterator[Phrase]:
     frame = next((frame for cue, frame in _FRAMES.items() if words.has(cue)), "{}")
     found = {label: text for label, (cue, text) in _REFERENCES.items() if words.has(cue)}
-    if not words.english or (not found and words.has(r"\b(?:un)?sign") and not words.has(r"\bwith\b|\binitial")):
+    if not words.cues or (not found and words.has(r"\b(?:un)?sign(?:ed)?\b") and not words.has(r"\bwith\b|\binitial")):
         yield from (Phrase(label, (_REFERENCES[label][1],)) for label in list(_REFERENCES)[:3])
     for label, text in found.items():
         if "<full name>" not in found or label not in ("<first name>", "<last name>"):

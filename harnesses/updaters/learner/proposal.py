@@ -1,104 +1,148 @@
 """From one wish to one rule: the model ranks the candidates that the search leaves, a slot at a time."""
 
+import re
 from collections.abc import Sequence
 
+from habitus.checkers import roles, values
+from habitus.checkers.conditions.general import Includes
+from habitus.checkers.conditions.history import Historic
+from habitus.checkers.enforcement import repair
+from habitus.checkers.fields import NOW
 from habitus.checkers.forms import evolve
+from habitus.checkers.roles import Role
 from habitus.checkers.rules import Rule
+from habitus.checkers.scene import Scene, matches
 from habitus.checkers.templates import literal
-from habitus.harnesses.updaters.learner.kinds import KINDS, WORDING_CUES, Target
+from habitus.harnesses.updaters.learner.kinds import KINDS, WORDING
 from habitus.harnesses.updaters.learner.lessons import Belief, Evidence
+from habitus.harnesses.updaters.learner.options import Target
 from habitus.harnesses.updaters.learner.reader import MAX_LISTED, NOT_SAID, Reader
-from habitus.harnesses.updaters.learner.scopes import Open, rewritten, span
+from habitus.harnesses.updaters.learner.scopes import Open, Scopes, rewritten, topic
 from habitus.harnesses.updaters.learner.search import Candidate, Search, leaders, mark, relevance
+from habitus.harnesses.updaters.learner.words import GAP
 
 RUNNERS_UP = 3
 MAX_SIBLINGS = 4
+_ENDS = {"begin": "starts_with", "ending": "ends_with"}
 
 
-async def propose(kind: str, search: Search, reader: Reader, beside: Sequence[Rule] = ()) -> Belief:
-    """`beside` holds the rules that the same words have given already. Raises `Open` if no candidate is left."""
-    servers = {_server(tool) for rule in beside for tool in rule.trigger}
-    targets = [target for target in search.targets(kind) if not servers or _server(target.tool.name) in servers]
-    viable = [target for target in targets if search.viable(kind, target)]
+async def propose(kind: str, search: Search, reader: Reader) -> Belief:
+    """Raises `Open` if no candidate is left."""
+    viable = [target for target in search.targets(kind) if search.viable(kind, target)]
     asking = KINDS[kind].question.replace("does the user", "do you")
     if not viable:
         raise Open(asking)
-    target = await _where(viable, search, reader)
-    taken = [condition.written() for rule in beside for condition in rule.require]
+    target = await _where(_narrowed(viable, search, kind), reader)
     found = list(search.candidates(kind, target))
-    found = [c for c in found if not any(_same_text(r.written(), t) for r in c.rule.require for t in taken)] or found
     found = [c for c in found if c.rule.reads_history or search.consistent(c.rule) or c.option.phrase.sure] or found
     best = await _best(kind, found, search, reader)
     if best is None:
         raise Open(asking)
-    rule = await _completed(kind, best.rule, target, search, reader)
+    rule = await _scoped(await _completed(kind, best.rule, target, search, reader), search, reader)
     others = (c.rule for c in found if c is not best and (c.option.phrase.spare or len(found) <= RUNNERS_UP + 1))
-    runners_up = tuple(rewritten(other, trigger=rule.trigger) for other in others)[:RUNNERS_UP]
-    evidence = Evidence(words=(search.words.text,), trials=search.trials(rule), runners_up=runners_up, kinds=(kind,))
-    return Belief(rule=rule, evidence=evidence)
-
-
-async def advice(search: Search, reader: Reader) -> Belief:
-    """The words themselves, for the model to read beside the tools that they are about."""
-    targets, text = search.targets("begin"), search.words.text
-    trigger = f"{_server((await _where(targets, search, reader, by_server=True)).tool.name)}.*" if targets else "*"
-    rule = Rule.model_validate(
-        {"name": f"advice_{mark(text + ' ')}", "statement": text, "trigger": trigger, "on_violation": "advise"}
+    scope = rule.model_dump(include={"trigger", "when", "unless", "about", "until"})
+    runners_up = tuple(rewritten(other, **scope) for other in others)[:RUNNERS_UP]
+    said = search.words.context if search.words.text in search.words.context else search.words.text
+    return Belief(
+        rule=rule, evidence=Evidence(words=(said,), trials=search.trials(rule), runners_up=runners_up, kinds=(kind,))
     )
-    return Belief(rule=rule, evidence=Evidence(words=(text,), kinds=("style",)))
 
 
-async def _where(targets: Sequence[Target], search: Search, reader: Reader, by_server: bool = False) -> Target:
-    if search.method.narrow:
-        targets = _narrowed(targets, search)
+def advice(search: Search) -> Belief:
+    """The words themselves, for the model to read beside the tools that they are about, or else beside all."""
+    targets, text = _narrowed(search.targets("begin"), search, "begin"), search.words.text
+    servers = dict.fromkeys(f"{_server(target.tool.name)}.*" for target in targets) or ["*"]
+    keys = {"name": f"advice_{mark(text + ' ')}", "statement": text, "trigger": list(servers), "on_violation": "advise"}
+    return Belief(rule=Rule.model_validate(keys), evidence=Evidence(words=(text,), kinds=("tone",)))
+
+
+def tie(belief: Belief, search: Search) -> str | None:
+    """Where the words name two forms equally well: the question, with an example of each."""
+    rule, situation, sure = belief.rule, search.situation, [p for p in search.clues.phrases if p.sure]
+    if not (
+        belief.evidence.runners_up
+        and rule.field
+        and any(p.spare for p in sure)
+        and all(p.label[0] == "<" for p in sure)
+    ):
+        return None
+    tool = next(tool for tool in situation.tools if matches(rule.trigger, tool.name))
+    scene = Scene(tool, {rule.field[0]: GAP}, situation.user, situation.now)
+    one, other = (values.quote(repair([r], scene).args[rule.field[0]]) for r in (rule, belief.evidence.runners_up[0]))
+    return f"Like {one}, like {other}, or another way?" if one != other else None
+
+
+async def _where(targets: Sequence[Target], reader: Reader) -> Target:
     shown: dict[str, Target] = {}
     for target in targets:
         server, _, tool = target.tool.name.partition(".")
-        field = (target.field or "").lstrip("$")
-        shown.setdefault(server if by_server else f"{server} {tool if field in ('', 'now') else field}", target)
+        shown.setdefault(f"{server} {tool if target.field in (None, NOW) else target.field}", target)
     meanings = {label: target.tool.description.split(".")[0][:50] for label, target in list(shown.items())[:MAX_LISTED]}
     return shown[await reader.pick("What is that about?", meanings)]
 
 
-def _narrowed(targets: Sequence[Target], search: Search) -> Sequence[Target]:
-    """Those on the server that the words point to, or else the one just used; and any argument that they name."""
-    texts: dict[str, str] = {}
-    for tool in search.tools:
-        texts[_server(tool.name)] = f"{texts.get(_server(tool.name), '')} {tool.name} {tool.description}"
-    servers = {_server(target.tool.name) for target in targets}
-    scores = {server: score for server, score in relevance(search.words, texts).items() if server in servers}
+def _narrowed(targets: Sequence[Target], search: Search, kind: str) -> Sequence[Target]:
+    """Those on the server that the words point to, or else the one just used; and any tool or argument named."""
+    if not (search.method.narrow and targets):
+        return targets
+    texts = dict.fromkeys((_server(target.tool.name) for target in targets), "")
+    for tool in (tool for tool in search.tools if _server(tool.name) in texts):
+        texts[_server(tool.name)] += f" {tool.name} {tool.description}"
+    titles = relevance(search.whole, {server: server for server in texts})
+    likely = leaders({server: score + titles[server] for server, score in relevance(search.whole, texts).items()}, 0.7)
     used = {_server(call.tool) for call in search.situation.calls}
-    likely = leaders(scores, 0.6)
-    if search.words.english and (any(scores.values()) or search.words.has(r"\b(?:that|it|them|those)\b")):
-        likely = [server for server in likely if server in used] or likely
+    ruled = {
+        _server(tool)
+        for rule in search.situation.rules
+        for c in rule.require
+        for tool in rule.trigger
+        if c.key == _ENDS.get(kind)
+    }
+    likely = (
+        [server for server in likely if server in used] or [server for server in likely if server in ruled] or likely
+    )
     targets = [target for target in targets if _server(target.tool.name) in likely]
-    return [target for target in targets if search.names(target.field)] or targets
+    if named := [target for target in targets if search.names(target.field) and target.field != NOW]:
+        return named
+    if targets[0].field in (None, NOW):
+        scores = relevance(search.whole, {target.tool.name: target.tool.name for target in targets})
+        return [target for target in targets if target.tool.name in leaders(scores, 1)]
+    return targets
+
+
+async def _scoped(rule: Rule, search: Search, reader: Reader) -> Rule:
+    """A complaint is about the call in hand, so the person and the day that it names limit nothing."""
+    if search.suspects or search.situation.complaint or not search.words.cues:
+        return rule
+    scopes = Scopes(search, reader)
+    if not any(isinstance(condition, Includes | Historic) for condition in rule.require):
+        rule = await scopes.for_person(rule, exempt=search.words.has(r"unless|except|but not|apart from|other than"))
+        rule = rewritten(rule, about=topic(search, rule))
+    return rewritten(rule, until=await scopes.last_day())
 
 
 async def _best(kind: str, found: Sequence[Candidate], search: Search, reader: Reader) -> Candidate | None:
     shown = {c.option.phrase.label: c for c in reversed(found) if not c.option.phrase.spare}
     shown = dict(reversed(shown.items())) or {found[0].option.phrase.label: found[0]}
     certain = search.method.narrow and all(candidate.option.phrase.sure for candidate in shown.values())
-    doubtful = kind in WORDING_CUES and not certain
+    doubtful = kind in WORDING and not certain
     return shown.get(await reader.pick(KINDS[kind].question, [*shown, *([NOT_SAID] if doubtful else [])]))
 
 
 async def _completed(kind: str, rule: Rule, target: Target, search: Search, reader: Reader) -> Rule:
     """What some kinds need besides a value."""
-    if kind == "alternate":  # or every mention of either name would count as a turn
-        word = await span("Which one word names what they take turns at?", reader, 1)
+    if kind == "turns":  # or every mention of either name would count as a turn
+        nouns = list(dict.fromkeys(re.findall(r"\b[a-z]{4,}\b", search.words.text)))[:40] or [search.words.text]
+        word = await reader.pick("Which one word names the chore?", nouns)
         return rewritten(rule, when={target.field: {"contains": literal(word)}})
     if kind != "permission":
         return rule
     trigger = list(rule.trigger)
-    for tool in search.siblings(target.tool)[:MAX_SIBLINGS]:
+    outward = [tool for tool in [target.tool, *search.siblings(target.tool)] if roles.arguments(tool, Role.RECIPIENT)]
+    for tool in outward[1 : MAX_SIBLINGS + 1] if target.tool in outward else ():
         question = f"Does that also cover {tool.name.partition('.')[2]} ({tool.description.split('.')[0][:60]})?"
         trigger += [tool.name] if await reader.pick(question, ["yes", "no"]) == "yes" else []
     return evolve(rule, trigger=tuple(trigger))
-
-
-def _same_text(one: object, other: object) -> bool:
-    return isinstance(one, str) and one == other
 
 
 def _server(tool: str) -> str:

@@ -1,17 +1,21 @@
-"""The learner's questions to the model. Each is a choice among real options, after a primer that stays cached."""
+"""The learner's questions to the model. Each comes after worked examples, which stay cached."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, create_model
+import yaml
+from pydantic import create_model
 
+from habitus.agent.models.messages import Message
 from habitus.agent.models.model import Model
 from habitus.agent.prompts import as_json, prompt
 from habitus.harnesses.updaters.learner.words import Words
 
 NOT_SAID = "(not said)"
-MAX_WISHES = 4
 MAX_LISTED = 10
 MAX_CHARACTERS = 600
 
@@ -21,24 +25,41 @@ class Reader:
     model: Model
     words: Words
 
-    async def wishes(self, offered: Sequence[str]) -> list[str]:
-        """What kinds of thing the words ask for."""
+    async def in_english(self) -> Words:
+        """The words with a translation beside them, so that one set of cues serves every language."""
+        if not self.words.foreign:
+            return self.words
+        said = self.words.unquoted[-MAX_CHARACTERS:]
+        gloss = await self._answer("english", said, str, 256)
+        return replace(
+            self.words, gloss=gloss, foreign=SequenceMatcher(None, gloss.lower(), said.lower()).ratio() < 0.8
+        )
+
+    async def intent(self, offered: Sequence[str]) -> str:
+        """What sort of message it is."""
         if len(offered) == 1:
-            return list(offered)
-        label: Any = Literal[tuple(offered)]
-        schema = create_model("Reading", wishes=(list[label], Field(min_length=1, max_length=MAX_WISHES)))
-        text, primer = as_json(self.words.unquoted[-MAX_CHARACTERS:]), prompt(__file__, "wishes")
-        return list(dict.fromkeys((await self.model.fill(text, schema, 64, primer)).model_dump()["wishes"]))
+            return offered[0]
+        return await self._answer("intent", self.words.unquoted[-MAX_CHARACTERS:], Literal[tuple(offered)])
 
     async def pick(self, question: str, options: Mapping[str, str] | Sequence[str]) -> str:
         """One of `options`, each with what it means if they are a mapping. Too many to list are still all allowed."""
         if len(options) == 1:
             return next(iter(options))
         meanings = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
-        choice: Any = Literal[tuple(meanings)]
         listed = meanings if len(meanings) <= MAX_LISTED or any(meanings.values()) else {}
-        text = prompt(__file__, "choice", words=self.words.text[-MAX_CHARACTERS:], question=question, options=listed)
-        answer = await self.model.fill(
-            text, create_model("Choice", answer=(choice, ...)), 96, prompt(__file__, "choices")
-        )
-        return str(answer.model_dump()["answer"])
+        said = (self.words.gloss or self.words.text)[-MAX_CHARACTERS:]
+        text = prompt(__file__, "choice", words=said, question=question, options=listed)
+        return await self._answer("choice", text, Literal[tuple(meanings)])
+
+    async def _answer(self, primer: str, text: str, kind: Any, max_tokens: int = 96) -> str:
+        reply = await self.model.fill(text, create_model("Reply", answer=(kind, ...)), max_tokens, _primer(primer))
+        return str(reply.model_dump()["answer"])
+
+
+@cache
+def _primer(name: str) -> list[Message]:
+    primer = yaml.safe_load(Path(__file__).with_name("primers.yaml").read_bytes())[name]
+    turns = [Message(role="system", text=primer["instruction"])]
+    for said, answer in primer["examples"]:
+        turns += [Message(role="user", text=said), Message(role="assistant", text=as_json({"answer": answer}))]
+    return turns

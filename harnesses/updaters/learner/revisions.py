@@ -9,34 +9,44 @@ from habitus.checkers.rules import Rule
 from habitus.harnesses.updaters.learner.lessons import Belief, Change, Operation
 from habitus.harnesses.updaters.learner.quantities import numbers
 from habitus.harnesses.updaters.learner.reader import MAX_LISTED, NOT_SAID, Reader
-from habitus.harnesses.updaters.learner.scopes import SCOPES, Open, last_day, rewritten, scoped
+from habitus.harnesses.updaters.learner.scopes import Open, Scopes, rewritten, topic
 from habitus.harnesses.updaters.learner.search import Search, leaders, relevance
 
-REVISIONS = ("revoke", "undo", "new_limit", "just_once", "pause")
+REVISIONS = ("cancel", "undo", "once", "new_limit", "narrow")
 _LIMITS = ("limit", "minutes", "hours", "days")
+_CUES = {
+    "cancel": r"forget|\bdrop|\bstop|no longer|any ?more|never mind|n[o']?t (?:need|have to|bother|want)"
+    r"|no need|remove|\bquit|rid of|cancel|\bfine\b|\bok|\bcan\b|\bmay\b|allowed|\bskip|scrap"
+    r"|delete (?:th|my).*rule|enough|ignore|suspend|pause|\bdon'?t\b|do not|\blift",
+    "once": r"this (?:one|time|once)|just (?:this|once)|for once|an exception|one.off",
+    "undo": r"undo|take .*back|revert|go back|reverse|put .*back|didn'?t mean",
+    "new_limit": r"make (?:it|that)|raise|lower|change|instead|go with|limit|too \w+|up to|down to",
+    "narrow": r"\bonly\b|\bjust (?:for|the|my)",
+}
 
 
 def possible(search: Search) -> list[str]:
-    """A complaint can only undo what a rule did to the call."""
-    situation, held = search.situation, _revisable(search)
-    if search.suspects:
-        return ["revoke"] if held else []
-    kinds = ["revoke", "just_once", "pause"] if held else []
-    kinds += ["new_limit"] if numbers(search.words) and any(_limit(belief.rule) for belief in held) else []
-    return kinds + (["undo"] if situation.previous else [])
+    """The revisions that the words point to. A complaint can only cancel what a rule did to the call."""
+    held, words = _revisable(search), search.words
+    fits = {
+        "cancel": held,
+        "once": held and not search.suspects,
+        "undo": search.situation.previous and not search.suspects,
+        "new_limit": not search.suspects and numbers(words) and any(_limit(belief.rule) for belief in held),
+        "narrow": not search.suspects and any(topic(search, belief.rule) for belief in held),
+    }
+    return [wish for wish, cue in _CUES.items() if fits[wish] and words.allows(cue)]
 
 
-async def revise(wishes: Sequence[str], search: Search, reader: Reader) -> list[Change]:
-    """With no wish for a new rule, a scope is one for a rule in force."""
-    situation, scopes = search.situation, [wish for wish in wishes if wish in SCOPES]
-    wish = next((wish for wish in wishes if wish in REVISIONS), None)
-    wish = "pause" if wish in ("revoke", "just_once") and "temporary" in scopes else wish
-    scopes = [scope for scope in scopes if wish is None or (scope != "temporary" and wish in ("revoke", "undo"))]
-    if wish == "undo" and not scopes:
+async def revise(wish: str, search: Search, reader: Reader) -> list[Change]:
+    """Cancelling for a person is an exemption, and for a while a waiver. Undoing "but for X" narrows."""
+    situation, scopes = search.situation, Scopes(search, reader)
+    narrows = "narrow" in possible(search) and search.words.cues and wish != "once"
+    if wish == "undo" and not narrows:
         now = {belief.rule.name: belief for belief in situation.beliefs}
         return [Change("undo", now.get(name), before) for name, before in situation.previous.items()]
     held = [belief for belief in _revisable(search) if wish != "new_limit" or _limit(belief.rule)]
-    belief = await _which(held, wish == "just_once", search, reader)
+    belief = await _which(held, wish == "once", search, reader)
     if belief is None:
         return []
 
@@ -45,18 +55,16 @@ async def revise(wishes: Sequence[str], search: Search, reader: Reader) -> list[
         return [Change(operation, belief, Belief(rule=rule, evidence=evidence))] if rule != belief.rule else []
 
     rule = belief.rule
-    if scopes:
-        for scope in scopes:  # "stop doing it for Omar" exempts him
-            rule = await scoped(
-                rule, "except_person" if (wish, scope) == ("revoke", "for_person") else scope, search, reader
-            )
-        return change("narrow", rule)
+    if wish == "once":
+        return change("waive", rewritten(rule, waived={"until": situation.now.date(), "once_after": situation.now}))
     if wish == "new_limit":
         return change("replace", await _with_new_limit(rule, search, reader))
-    if wish == "pause":
-        return change("waive", rewritten(rule, waived={"until": await last_day(search, reader)}))
-    if wish == "just_once":
-        return change("waive", rewritten(rule, waived={"until": situation.now.date(), "once_after": situation.now}))
+    if day := await scopes.last_day():
+        return change("waive", rewritten(rule, waived={"until": day}))
+    if narrows:
+        return change("narrow", rewritten(rule, about=topic(search, rule) or rule.about))
+    if not search.suspects and (spared := await scopes.for_person(rule, exempt=True)) is not rule:
+        return change("narrow", spared)
     return [Change("revoke", belief, None)]
 
 
@@ -79,7 +87,8 @@ async def _which(held: Sequence[Belief], optional: bool, search: Search, reader:
     recent = [n for n in names if n in fired] or [
         n for n in names if n in situation.previous and len(situation.previous) == 1
     ]
-    if not optional and search.words.english and len(likely := names if named and len(names) == 1 else recent) == 1:
+    likely = names if named and len(names) == 1 else [] if optional else recent
+    if search.words.cues and len(likely) == 1:
         return by_name[likely[0]]
     shown = {
         str(n): by_name[name] for n, name in enumerate(sorted(names, key=lambda n: n not in recent)[:MAX_LISTED], 1)

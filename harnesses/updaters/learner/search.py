@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 
 from habitus.checkers import roles
@@ -16,13 +17,15 @@ from habitus.checkers.records import Args, ToolSpec
 from habitus.checkers.roles import Role
 from habitus.checkers.rules import Rule
 from habitus.checkers.scene import Scene, matches
-from habitus.harnesses.updaters.learner.kinds import KINDS, WORDING_CUES, Clues, Option, Target
+from habitus.harnesses.updaters.learner.kinds import KINDS
 from habitus.harnesses.updaters.learner.lessons import Situation, Trial
+from habitus.harnesses.updaters.learner.options import Clues, Option, Target
 from habitus.harnesses.updaters.learner.phrases import phrases
 from habitus.harnesses.updaters.learner.words import Words
 
 MAX_TOOLS = 40
 KEPT_TRIALS = 5
+_AMOUNT = r"(?<![\w-])\d(?!\d* times)"
 _COMMON = re.compile(
     r"the|and|for|you|not|that|this|with|from|are|was|any|all|one|its|has|someo|user|there|never|alway"
 )
@@ -70,36 +73,52 @@ class Search:
         """The write tools that the words could be about, the likeliest first."""
         writes = [tool for tool in self.situation.tools if not tool.read_only]
         writes = [tool for tool in writes if tool.name in dict(self.suspects)] or writes
-        scores = relevance(self.words, {tool.name: f"{tool.name} {tool.description}" for tool in writes})
+        scores = relevance(self.whole, {tool.name: f"{tool.name} {tool.description}" for tool in writes})
         used = {call.tool for call in self.situation.calls}
         return sorted(writes, key=lambda tool: (-scores[tool.name], tool.name not in used))[:MAX_TOOLS]
 
-    def possible(self) -> list[str]:
-        """The kinds worth putting to the model. A wording with no phrase stays in: the user can be asked for one."""
-        words, found = self.words, []
-        for kind in (kind for kind in KINDS if words.allows(KINDS[kind].cue)):
-            targets = self.targets(kind)
-            if kind in WORDING_CUES and self.cued and kind not in self.cued:
-                continue
-            if kind in ("switch", "exact_value", "ban") and self.suspects and self.on_an_affix:
-                targets = [target for target in targets if kind == "switch" and self.names(target.field)]
-            unsaid = kind in ("begin", "ending", "mention") and words.allows(WORDING_CUES[kind])
-            found += [kind] if any(unsaid or self.viable(kind, target) for target in targets) else []
-        return found
-
     @cached_property
-    def cued(self) -> list[str]:
-        return [kind for kind, cue in WORDING_CUES.items() if self.words.english and self.words.has(cue)]
+    def whole(self) -> Words:
+        """These words with the rest of their message, which may be what says whose tool they are about."""
+        return Words(f"{self.words.context} {self.words.unquoted}".strip())
 
-    @property
-    def on_an_affix(self) -> bool:
-        """Whether the words plainly speak of one end of a text."""
-        return "begin" in self.cued or "ending" in self.cued
+    def cued(self) -> list[str]:
+        """The kinds that the words point to. A wording with no phrase stays in: the user can be asked for one."""
+        found = []
+        for name, kind in KINDS.items() if self.words.cues else ():
+            targets = self.targets(name)
+            if name == "setting":
+                targets = [target for target in targets if self.names(target.field)]
+            if name == "setting" or self.words.has(kind.cue):
+                found += [name] * any(name in ("begin", "ending") or self.viable(name, target) for target in targets)
+        firm = [name for name in found if self.singles_out(name) or (name in ("begin", "ending") and self.suspects)]
+        return [
+            name
+            for name in found
+            if not any(name in KINDS[other].over and other not in KINDS[name].over for other in firm)
+        ]
+
+    def singles_out(self, kind: str) -> bool:
+        """Whether the words leave no doubt that some rule of that kind could be meant."""
+        targets = self.targets(kind)
+        if kind == "ban":
+            return any(self.names(target.tool.name.partition(".")[2]) for target in targets) and not self.suspects
+        return any(candidate.option.phrase.sure for target in targets for candidate in self.candidates(kind, target))
+
+    def viable_kinds(self, cued: Sequence[str]) -> list[str]:
+        """What is left to try where no cue settles it: a setting, a phrase that stands out, or an amount."""
+        kinds = [*cued, "setting", "begin", "ending", "mention", "cap"] if self.words.cues else list(KINDS)
+        kinds = [kind for kind in kinds if kind in cued or not self.words.cues or self.singles_out(kind)]
+        return [kind for kind in dict.fromkeys(kinds) if any(self.viable(kind, t) for t in self.targets(kind))]
+
+    def meaning(self, kind: str) -> str:
+        switches = dict.fromkeys(str(target.field) for target in self.targets(kind)) if kind == "setting" else ()
+        return ", ".join(list(switches)[:4]) or KINDS[kind].meaning
 
     def targets(self, kind: str) -> list[Target]:
         wanted, cited = KINDS[kind].roles, {(c.call.tool, c.field) for c in self.words.cited}
         if not wanted:  # a remark on one argument, or on an amount, is no reason to stop a whole tool
-            partial = self.method.narrow and kind != "duplicate" and (cited or self.words.has(r"(?<![\w-])\d"))
+            partial = self.method.narrow and kind != "duplicate" and (cited or self.words.has(_AMOUNT))
             return [] if partial else [Target(tool) for tool in self.tools]
         found = []
         for tool in self.tools:
@@ -114,7 +133,7 @@ class Search:
 
     def candidates(self, kind: str, target: Target) -> Iterator[Candidate]:
         """The rules of that kind that fail a call complained about."""
-        for option in KINDS[kind].options(self.clues, target):
+        for option in KINDS[kind].enumerate(self.clues, target):
             with suppress(ValueError):  # such as a phrase too long for a template
                 rule = self._rule(kind, target, option)
                 if KINDS[kind].stateful or self.explains(rule):
@@ -154,7 +173,7 @@ class Search:
     def _rule(self, kind: str, target: Target, option: Option) -> Rule:
         tools, fields = self._reach(kind, target)
         name = re.sub(r"\W+", "_", f"{target.tool.name} {target.field or ''} {kind}")[-90:]
-        if kind in ("avoid", "mention", "copy", "directory", "budget", "quota"):  # several can stand on one field
+        if kind in ("avoid", "mention", "copy", "folder", "budget", "quota"):  # several can stand on one field
             name += "_" + mark(option.phrase.label.split()[-1])
         keys = {"name": name, "statement": self.words.text, "trigger": tools, "field": fields} | option.keys
         rule = Rule.model_validate(keys)
@@ -175,20 +194,23 @@ class Search:
         server = tool.name.partition(".")[0]
         return [t for t in self.situation.tools if t.name.startswith(f"{server}.") and not t.read_only and t != tool]
 
-    def names(self, field: str | None) -> bool:
-        """Whether the words name that argument."""
+    def names(self, name: str | None) -> bool:
+        """Whether the words name that argument or tool, give or take an ending or a slip of the finger."""
+        said = re.findall(r"[a-z]+", self.words.unquoted.lower())
+        parts = (
+            part for part in re.findall(r"[a-z]{2,}", (name or "").lower()) if part not in ("to", "id", "is", "at")
+        )
         return any(
-            self.words.has(rf"\b{re.escape(part)}")
-            for part in re.findall(r"[a-z]{2,}", field or "")
-            if part not in ("to", "id", "is", "at")
+            part in said or stems(part) & stems(" ".join(said)) or get_close_matches(part, said, 1, 0.85)
+            for part in parts
         )
 
 
 def relevance(words: Words, texts: dict[str, str]) -> dict[str, float]:
     """How much each text shares with the words, a rare word counting most."""
-    stems = {key: _stems(text) for key, text in texts.items()}
-    spread, wanted = Counter(stem for found in stems.values() for stem in found), _stems(words.unquoted)
-    return {key: sum(math.log(1 + len(texts) / spread[s]) for s in found & wanted) for key, found in stems.items()}
+    held = {key: stems(text) for key, text in texts.items()}
+    spread, wanted = Counter(stem for found in held.values() for stem in found), stems(words.unquoted)
+    return {key: sum(math.log(1 + len(texts) / spread[s]) for s in found & wanted) for key, found in held.items()}
 
 
 def leaders(scores: dict[str, float], share: float) -> list[str]:
@@ -200,9 +222,10 @@ def mark(text: str) -> str:
     return text.lower() if re.fullmatch(r"[A-Za-z0-9]{1,8}", text) else hashlib.sha256(text.encode()).hexdigest()[:4]
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     found = (
-        re.sub(r"(?<=\w{3})(?:ments?|ing|ed|es|e|s)$", "", word)[:5] for word in re.findall(r"[^\W_]{3,}", text.lower())
+        re.sub(r"(?<=\w{3})(?:ments?|ing|ed|es|e|s)$", "", word)[:5]
+        for word in re.findall(r"[^\W_]{3,}", re.sub(r"\be-?mail", "mail", text.lower()))
     )
     return {stem for stem in found if not _COMMON.fullmatch(stem)}
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from habitus.checkers.records import Call
 
@@ -17,7 +18,7 @@ _PASTED = re.compile(
 _REPORTED = re.compile(r"(?i)\b(?:says|said|wrote|writes|reads|told me|asks|asked)\b[^.!?\"“'‘]{0,20}$")
 _ENGLISH = re.compile(
     r"(?i)\b(?:the|my|you|your|is|not|never|always|be|with|of|and|that|this|it|don'?t|every|please|should|for|from"
-    r"|must|only|too|before|after|than|what|any|at|off|when|stop|make|keep|ask|more|all)\b"
+    r"|must|only|too|before|after|than|what|any|at|off|when|stop|make|keep|ask|more|all|if|just|thanks?|day|week|up|out|can|texts?|needs?)\b"
 )
 
 
@@ -33,19 +34,24 @@ class Words:
     """What the user said themselves, with a gap where something was cited or pasted."""
     cited: tuple[Citation, ...] = ()
     pasted: bool = False
-    english: bool = True
-    """Whether English cues may narrow the choices. In any other language the model has them all."""
+    foreign: bool = False
+    gloss: str = ""
+    """Foreign words in English. Cues are looked for here, and phrases for a rule in the original."""
+    context: str = ""
+    """The message that these words are a part of, or answer a question about."""
+    cues: bool = True
+    """Whether cues may rule a choice out."""
 
     def has(self, cue: str) -> bool:
         return re.search(cue, self.unquoted, re.IGNORECASE) is not None
 
     def allows(self, cue: str) -> bool:
-        return not self.english or self.has(cue)
+        return not self.cues or self.has(cue)
 
-    @property
+    @cached_property
     def unquoted(self) -> str:
         """Without any quotation long enough to be an instruction. This alone decides what kind of wish it is."""
-        return QUOTED.sub(lambda match: match[0] if len(match[0].split()) < 3 else f'"{GAP}"', self.text)
+        return QUOTED.sub(lambda match: match[0] if len(match[0].split()) < 3 else f'"{GAP}"', self.gloss or self.text)
 
 
 def own_words(message: str, calls: Sequence[Call] = ()) -> Words:
@@ -59,7 +65,7 @@ def own_words(message: str, calls: Sequence[Call] = ()) -> Words:
     own = QUOTED.sub(_unless_pasted, _PASTED.sub(GAP, text))
     pasted = own != text or "\n" in text or any(len(match[0]) > 40 for match in QUOTED.finditer(text))
     own = " ".join(re.sub("''|\"\"", f"'{GAP}'", own).split())
-    return Words(own, tuple(cited), pasted, _ENGLISH.search(own) is not None or (own.isascii() and own.count(" ") < 4))
+    return Words(own, tuple(cited), pasted, foreign=not _ENGLISH.search(own) and not (own.isascii() and " " not in own))
 
 
 def _unless_pasted(match: re.Match[str]) -> str:
