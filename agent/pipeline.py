@@ -137,7 +137,7 @@ class Pipeline:
         if rejections:
             return _Decision(repair.args, rules, "rejected", tuple(reasons), objectors, edited=edited)
         grant = journal.granted(tool.name, repair.args)
-        return _Decision(repair.args, rules, None, (*reasons, *doubts), objectors, grant and grant.id, edited)
+        return _Decision(repair.args, rules, None, (*reasons, *doubts), objectors, grant.id if grant else None, edited)
 
     def _needs_no_asking(self, tool: ToolSpec, decision: _Decision) -> bool:
         if decision.stop:

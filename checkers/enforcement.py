@@ -59,6 +59,7 @@ def check(rules: Iterable[Rule], scene: Scene, beside: Sequence[Rule] = ()) -> l
 
 def _finding(rule: Rule, scene: Scene, beside: Sequence[Rule]) -> Finding | None:
     action = "reject" if rule.on_violation == "repair" else rule.on_violation
+    doubt: str | None
     try:
         if not rule.covers(scene):
             return None

@@ -84,7 +84,7 @@ def beliefs(store: Store) -> list[Belief]:
 
 def belief_of(version: Version) -> Belief | None:
     evidence = Evidence.model_validate_json(version.evidence or "{}")
-    return version.rule and Belief(rule=version.rule, evidence=evidence)
+    return Belief(rule=version.rule, evidence=evidence) if version.rule else None
 
 
 def _verdicts(lesson: Lesson, call: Call) -> list[Verdict]:

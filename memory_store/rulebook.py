@@ -37,7 +37,7 @@ class Rulebook:
 
     def sources(self) -> dict[str, Source]:
         sql = "SELECT sources FROM changes WHERE sources IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
-        stored = next((json.loads(sources) for (sources,) in self._db.execute(sql)), {})
+        stored: dict[str, object] = next((json.loads(sources) for (sources,) in self._db.execute(sql)), {})
         return {name: Source.model_validate(source) for name, source in stored.items()}
 
     def active(self) -> list[Rule]:

@@ -2,7 +2,7 @@ name: q3
 title: "Q3: does self-evolving memory reach the oracle?"
 studies:
   - persona: q3
-    arms: [no_memory, oracle, enforced, ace, tepa, trace, reflexion, rewrite, corrective_rewrite]
+    arms: [no_memory, oracle, enforced, ace, tepa, trace, reflexion, rewrite, corrective_rewrite, habitus, habitus_asks]
     tasks:
       bundled:
         train: [payandnews_1, textcontact_2, payaddress_3, payboth_4, textnumber_5, paycontact_6,
@@ -14,4 +14,10 @@ studies:
     sizes:
       smoke: {checkpoints: [0, 1], eval_tasks: 1}
       small: {checkpoints: [0, 6, 12]}
-      paper: {checkpoints: [0, 6, 12, 18, 24], seeds: 3, rollouts: 3, temperature: 0.7, max_steps: 50}
+      paper:  # without our learner; add it to the same folder with --updater habitus --updater habitus_asks
+        arms: [no_memory, oracle, enforced, ace, tepa, trace, reflexion, rewrite, corrective_rewrite]
+        checkpoints: [0, 6, 12, 18, 24]
+        seeds: 3
+        rollouts: 3
+        temperature: 0.7
+        max_steps: 50

@@ -50,7 +50,8 @@ KINDS = {
         TEXT,
         options.ending,
         "how it ends",
-        r"\bend|finish|\bclos|\blast\b(?![ -]?name| one)|\b(?:un)?sign|trail|suffix|\bwrap|conclu|bottom|append",
+        r"\bend|finish|\bclos|\blast\b(?![ -]?name| one)|\b(?:un)?sign|trail|suffix|\bwrap|conclu|bottom|append"
+        r"|after (?:it|them|the (?:text|message|note))\b",
         "What must it end with?",
         over=("mention", "avoid", "exact_value", "filled", "ban"),
     ),
@@ -110,7 +111,7 @@ KINDS = {
         options.required,
         "it must not be left empty",
         r"empty|blank|(?:needs?|must have|should have|always (?:add|give|write)) an? "
-        r"|(?:with|had|has) no |without an? |default",
+        r"|(?:with|had|has) no |without an? |default|nothing (?:written|[io]n it)",
         "What goes in when it is left empty?",
         over=("ban",),
     ),
@@ -164,7 +165,7 @@ KINDS = {
         TIME,
         options.hours,
         "the time of day",
-        r"(?:before|after|between|past|until|till|than|from) "
+        r"(?:before|after|between|past|until|till|(?:earli|lat)er than|from) "
         r"(?:\d\d?\b(?! ?(?:min|word|day|hour|dollar|euro))|\d\d?[:hap]|noon|midday)",
         "When is it allowed?",
         over=("ban", "avoid", "begin", "ending", "cap"),

@@ -94,7 +94,12 @@ def avoid(clues: Clues, target: Target) -> Iterator[Option]:
     classes = [found for cue, found in _CHARACTERS.items() if clues.words.has(cue)]
     for characters, name in classes:
         yield Option(name, {"matches": {"pattern": f"^[^{characters}]*$", "meaning": f"have no {name}"}})
+    elsewhere = re.findall(
+        r"(?i)(?:instead|move|use|put|say|write|prefer|rather)\b[^,;.]*", clues.words.text.partition(", ")[2]
+    )
     for phrase in (phrase for phrase in clues.phrases if phrase.sure or not classes):
+        if any(phrase.label in clause for clause in elsewhere):  # in "no X, use Y", Y is what is wanted
+            continue
         mark = not any(map(str.isalnum, "".join(phrase.texts)))  # only punctuation can go without loss of meaning
         excludes = {"text": list(phrase.texts), "whole_words": not mark, "except_quoted": True}
         yield Option(phrase, {"excludes": excludes}, replaces=list(phrase.texts) if mark else [])

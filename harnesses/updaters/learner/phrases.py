@@ -140,7 +140,8 @@ def _runs(words: Words, known: Collection[str]) -> Iterator[str]:
     for clause in re.split(rf"[.,;:!?{GAP}\"“”]", words.text):
         tokens = clause.split()[:MAX_TOKENS]
         for start, first in enumerate(tokens):
-            led = start > 0 and re.fullmatch(_LEADS, tokens[start - 1], re.IGNORECASE)
+            before = tokens[start - 1] if start else ""
+            led = re.fullmatch(_LEADS if len(first) > 1 else f"{_LEADS}|an?", before, re.IGNORECASE)
             if (
                 words.foreign
                 or not words.cues

@@ -9,6 +9,7 @@ from habitus.checkers.conditions.history import Historic
 from habitus.checkers.enforcement import repair
 from habitus.checkers.fields import NOW
 from habitus.checkers.forms import evolve
+from habitus.checkers.records import ToolSpec
 from habitus.checkers.roles import Role
 from habitus.checkers.rules import Rule
 from habitus.checkers.scene import Scene, matches
@@ -19,10 +20,9 @@ from habitus.harnesses.updaters.learner.options import Target
 from habitus.harnesses.updaters.learner.reader import MAX_LISTED, NOT_SAID, Reader
 from habitus.harnesses.updaters.learner.scopes import Open, Scopes, rewritten, topic
 from habitus.harnesses.updaters.learner.search import Candidate, Search, leaders, mark, relevance
-from habitus.harnesses.updaters.learner.words import GAP
+from habitus.harnesses.updaters.learner.words import GAP, Words
 
 RUNNERS_UP = 3
-MAX_SIBLINGS = 4
 _ENDS = {"begin": "starts_with", "ending": "ends_with"}
 
 
@@ -32,7 +32,7 @@ async def propose(kind: str, search: Search, reader: Reader) -> Belief:
     asking = KINDS[kind].question.replace("does the user", "do you")
     if not viable:
         raise Open(asking)
-    target = await _where(_narrowed(viable, search, kind), reader)
+    target = await _where(_narrowed(viable, search, kind), Reader(reader.model, search.whole))
     found = list(search.candidates(kind, target))
     found = [c for c in found if c.rule.reads_history or search.consistent(c.rule) or c.option.phrase.sure] or found
     best = await _best(kind, found, search, reader)
@@ -51,7 +51,8 @@ async def propose(kind: str, search: Search, reader: Reader) -> Belief:
 def advice(search: Search) -> Belief:
     """The words themselves, for the model to read beside the tools that they are about, or else beside all."""
     targets, text = _narrowed(search.targets("begin"), search, "begin"), search.words.text
-    servers = dict.fromkeys(f"{_server(target.tool.name)}.*" for target in targets) or ["*"]
+    tools = [target.tool.name for target in targets] or [tool for tool, _ in search.suspects]
+    servers = dict.fromkeys(f"{_server(tool)}.*" for tool in tools) or ["*"]
     keys = {"name": f"advice_{mark(text + ' ')}", "statement": text, "trigger": list(servers), "on_violation": "advise"}
     return Belief(rule=Rule.model_validate(keys), evidence=Evidence(words=(text,), kinds=("tone",)))
 
@@ -85,11 +86,7 @@ def _narrowed(targets: Sequence[Target], search: Search, kind: str) -> Sequence[
     """Those on the server that the words point to, or else the one just used; and any tool or argument named."""
     if not (search.method.narrow and targets):
         return targets
-    texts = dict.fromkeys((_server(target.tool.name) for target in targets), "")
-    for tool in (tool for tool in search.tools if _server(tool.name) in texts):
-        texts[_server(tool.name)] += f" {tool.name} {tool.description}"
-    titles = relevance(search.whole, {server: server for server in texts})
-    likely = leaders({server: score + titles[server] for server, score in relevance(search.whole, texts).items()}, 0.7)
+    likely = search.likely_servers({_server(target.tool.name) for target in targets})
     used = {_server(call.tool) for call in search.situation.calls}
     ruled = {
         _server(tool)
@@ -105,9 +102,13 @@ def _narrowed(targets: Sequence[Target], search: Search, kind: str) -> Sequence[
     if named := [target for target in targets if search.names(target.field) and target.field != NOW]:
         return named
     if targets[0].field in (None, NOW):
-        scores = relevance(search.whole, {target.tool.name: target.tool.name for target in targets})
-        return [target for target in targets if target.tool.name in leaders(scores, 1)]
-    return targets
+        forbidden = re.search(r"(?i)(?:never|n'?t|not|stop|quit|no)\b[^,;.]*", search.words.unquoted)
+        said = Words(forbidden[0]) if forbidden and kind == "ban" and not search.suspects else search.whole
+        scores = relevance(said, {target.tool.name: target.tool.name for target in targets})
+        targets = [target for target in targets if target.tool.name in leaders(scores, 1)]
+        return [t for t in targets if any(call.tool == t.tool.name for call in search.situation.calls)] or targets
+    paths = [target for target in targets if roles.role(str(target.field), target.schema) is Role.PATH]
+    return paths or targets  # a numbered file has the number in its name
 
 
 async def _scoped(rule: Rule, search: Search, reader: Reader) -> Rule:
@@ -132,17 +133,21 @@ async def _best(kind: str, found: Sequence[Candidate], search: Search, reader: R
 async def _completed(kind: str, rule: Rule, target: Target, search: Search, reader: Reader) -> Rule:
     """What some kinds need besides a value."""
     if kind == "turns":  # or every mention of either name would count as a turn
-        nouns = list(dict.fromkeys(re.findall(r"\b[a-z]{4,}\b", search.words.text)))[:40] or [search.words.text]
-        word = await reader.pick("Which one word names the chore?", nouns)
+        chore = re.search(
+            r"(?i)\b(?:turns|alternate|rota) (?:on|at|with|for|doing) [\w ]*?(\w+)(?=[,.]| so\b|$)", search.words.text
+        )
+        nouns = [chore[1]] if chore else re.findall(r"\b\w{4,}\b", search.words.text)[:40] or [search.words.text]
+        word = await reader.pick("Which one word names the chore?", list(dict.fromkeys(nouns)))
         return rewritten(rule, when={target.field: {"contains": literal(word)}})
-    if kind != "permission":
-        return rule
-    trigger = list(rule.trigger)
-    outward = [tool for tool in [target.tool, *search.siblings(target.tool)] if roles.arguments(tool, Role.RECIPIENT)]
-    for tool in outward[1 : MAX_SIBLINGS + 1] if target.tool in outward else ():
-        question = f"Does that also cover {tool.name.partition('.')[2]} ({tool.description.split('.')[0][:60]})?"
-        trigger += [tool.name] if await reader.pick(question, ["yes", "no"]) == "yes" else []
-    return evolve(rule, trigger=tuple(trigger))
+    tools = [t for t in search.situation.tools if t == target.tool or t in search.siblings(target.tool)]
+    sending = [tool.name for tool in tools if _reaches_people(tool)]
+    # Asking before "sending" must not be got round by replying. A draft reaches nobody.
+    return evolve(rule, trigger=tuple(sending)) if kind == "permission" and sending[:1] == [target.tool.name] else rule
+
+
+def _reaches_people(tool: ToolSpec) -> bool:
+    drafts = re.search(r"(?i)draft", tool.name)
+    return bool(roles.arguments(tool, Role.RECIPIENT)) and not drafts and not roles.arguments(tool, Role.AMOUNT)
 
 
 def _server(tool: str) -> str:

@@ -21,7 +21,11 @@ _PREFERRING = (
     r"^(?:\S+ ){0,5}?(?:should|must|stop \w+ing|don'?t|do not|prefer|want my|like my|keep my|max|no more)\b|^no \w"
 )
 _ERRAND = re.compile(r"(?i:please )?(?i:text|tell|ask|pay|send|e?mail|message|remind|invite|write to) (?:[A-Z\d]|\S+@)")
-_FACT = r"^(?:by the way,? |fyi,? )?(?:remember|note that|my [\w' ]{1,30}\b(?:is|are|lives|works)\b|i (?:live|work|am)\b)|\bis my\b"
+_FACT = r"^(?:by the way,? |fyi,? )?(?:remember|note that|my [\w' ]{1,30}\b(?:is|are|lives|works)\b"
+_FACT += r"|i (?:live|work|am)\b)|\bis my\b"
+_THIS = r"^(?:please )?\w+ (?:me |us )?(?:an?|the) |\b(?:this|that|it|him|her|tomorrow)\b|\?"
+_PERMITTING = r"(?:today|tonight|tomorrow|this week)\b.*\b(?:can|may|allowed|fine)\b(?!.*\?)"
+_PRAISE = r"thank|\bthx|cheers|perfect|great|good|nice|love|well done|excellent|exactly|spot on|brilliant|\byes\b|right"
 _TONE = {"tone": "only how it sounds"}
 
 
@@ -59,8 +63,9 @@ def _other_sorts(search: Search, cued: Sequence[str], plain: Sequence[str]) -> l
     lasting = words.has(_STANDING) or words.has(_PREFERRING) or any(KINDS[kind].stateful for kind in plain)
     phrased = plain or any(search.viable(k, t) for k in cued if k in ("begin", "ending") for t in search.targets(k))
     openings = {
-        "task": not lasting or _ERRAND.match(words.unquoted),
-        "thanks": not (lasting or plain),
+        "task": _ERRAND.match(words.unquoted)
+        or not (lasting or words.has(_PERMITTING) or (plain and not words.has(_THIS))),
+        "thanks": words.has(_PRAISE) and not (lasting or plain),
         "fact": words.has(_FACT),
         "remark": words.pasted or words.has(_OTHERS) or not (lasting or cued),
         "tone": not phrased,

@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -80,7 +80,11 @@ class Search:
     @cached_property
     def whole(self) -> Words:
         """These words with the rest of their message, which may be what says whose tool they are about."""
-        return Words(f"{self.words.context} {self.words.unquoted}".strip())
+        return Words(
+            self.words.context
+            if self.words.text in self.words.context
+            else f"{self.words.context} {self.words.unquoted}".strip()
+        )
 
     def cued(self) -> list[str]:
         """The kinds that the words point to. A wording with no phrase stays in: the user can be asked for one."""
@@ -103,13 +107,31 @@ class Search:
         targets = self.targets(kind)
         if kind == "ban":
             return any(self.names(target.tool.name.partition(".")[2]) for target in targets) and not self.suspects
+        if kind == "folder":
+            return any(self.viable(kind, target) for target in targets)
         return any(candidate.option.phrase.sure for target in targets for candidate in self.candidates(kind, target))
 
     def viable_kinds(self, cued: Sequence[str]) -> list[str]:
         """What is left to try where no cue settles it: a setting, a phrase that stands out, or an amount."""
         kinds = [*cued, "setting", "begin", "ending", "mention", "cap"] if self.words.cues else list(KINDS)
         kinds = [kind for kind in kinds if kind in cued or not self.words.cues or self.singles_out(kind)]
-        return [kind for kind in dict.fromkeys(kinds) if any(self.viable(kind, t) for t in self.targets(kind))]
+        near = {
+            kind: [t for t in self.targets(kind) if t.tool.name.partition(".")[0] in self.servers] for kind in kinds
+        }
+        return [kind for kind, targets in near.items() if any(self.viable(kind, target) for target in targets)]
+
+    @cached_property
+    def servers(self) -> list[str]:
+        return self.likely_servers({tool.name.partition(".")[0] for tool in self.tools})
+
+    def likely_servers(self, among: Collection[str]) -> list[str]:
+        """Those that the words point to; all of them if they point to none. Everyday verbs do not count."""
+        texts = dict.fromkeys(sorted(among), "")
+        for tool in (tool for tool in self.tools if tool.name.partition(".")[0] in texts):
+            texts[tool.name.partition(".")[0]] += f" {tool.name} {tool.description} {' '.join(roles.arguments(tool))}"
+        nouns = Words(re.sub(r"(?i)\b(?:writ|send|put|add|sav|mak|us)(?:e|es|s|ing|ten)?\b", "", self.whole.text))
+        likely = leaders(relevance(nouns, texts), 0.7) if self.method.narrow else texts
+        return [server for server in texts if server in likely or stems(server) & stems(nouns.text)]
 
     def meaning(self, kind: str) -> str:
         switches = dict.fromkeys(str(target.field) for target in self.targets(kind)) if kind == "setting" else ()

@@ -18,7 +18,8 @@ _PASTED = re.compile(
 _REPORTED = re.compile(r"(?i)\b(?:says|said|wrote|writes|reads|told me|asks|asked)\b[^.!?\"“'‘]{0,20}$")
 _ENGLISH = re.compile(
     r"(?i)\b(?:the|my|you|your|is|not|never|always|be|with|of|and|that|this|it|don'?t|every|please|should|for|from"
-    r"|must|only|too|before|after|than|what|any|at|off|when|stop|make|keep|ask|more|all|if|just|thanks?|day|week|up|out|can|texts?|needs?)\b"
+    r"|must|only|too|before|after|than|what|any|at|off|when|stop|make|keep|ask|more|all|if|just|thanks?|day|week|up"
+    r"|out|can|texts?|needs?)\b"
 )
 
 
@@ -65,7 +66,8 @@ def own_words(message: str, calls: Sequence[Call] = ()) -> Words:
     own = QUOTED.sub(_unless_pasted, _PASTED.sub(GAP, text))
     pasted = own != text or "\n" in text or any(len(match[0]) > 40 for match in QUOTED.finditer(text))
     own = " ".join(re.sub("''|\"\"", f"'{GAP}'", own).split())
-    return Words(own, tuple(cited), pasted, foreign=not _ENGLISH.search(own) and not (own.isascii() and " " not in own))
+    too_short_to_tell = own.isascii() and len(own.split()) <= 2
+    return Words(own, tuple(cited), pasted, foreign=not (too_short_to_tell or _ENGLISH.search(own)))
 
 
 def _unless_pasted(match: re.Match[str]) -> str:
