@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from habitus import folders
 from habitus.bench.worlds.engine import open_engine
 from habitus.memory_store.store import open_store
+from tests.support.desk import Desk
 from tests.support.provider import Provider
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -78,3 +79,8 @@ def bank(tmp_path):
 async def engine():
     async with open_engine(folders.cache()) as engine:
         yield engine
+
+
+@pytest.fixture
+def desk(store):
+    return Desk(store)

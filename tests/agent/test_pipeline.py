@@ -3,49 +3,15 @@ import itertools
 
 import pytest
 
-from habitus import Control, Harness, Repair, Stage
-from habitus.agent.approval import approve_writes
-from habitus.agent.pipeline import Pipeline
+from habitus import Control, Repair, Stage
 from habitus.agent.tools.toolset import Result
-from habitus.harnesses.control.compose import controls
 from habitus.harnesses.control.home import HomeGuard
 from habitus.harnesses.control.rewriter import Rewriter
-from habitus.memory_store.journal import Intent
-from tests.support.doubles import MAYA, NOW, Tools, rule
+from tests.support.doubles import rule
 
 BUDGET = rule("field: amount, require: {total_at_most: {limit: 100, per: month}}", "budget")
 BIG = rule("field: amount, require: {at_most: 50}, on_violation: ask", "big")
 PRIVATE = rule("field: private, require: {equals: true}", "private")
-
-
-class Desk:
-    """A pipeline over the stored rules, with what it asked and what it sent."""
-
-    def __init__(self, store):
-        self.store, self.tools, self.extra, self.asked = store, Tools(), [], []
-        self.approver, self._steps = approve_writes, itertools.count()
-
-    def keep(self, *rules):
-        self.store.rules.save(rules, "import", "test")
-
-    async def call(self, tool, args, step=None):
-        async def approver(question):
-            self.asked.append(question)
-            return await self.approver(question)
-
-        def current():
-            return controls(Harness(rules=self.store.rules.active(), controls=self.extra))
-
-        pipeline = Pipeline(self.tools, self.store, MAYA, lambda: NOW, current, approver)
-        return await pipeline.call(tool, args, Intent("t", next(self._steps) if step is None else step, 0))
-
-    async def pay(self, amount, **args):
-        return (await self.call("bank.pay", {"to": "leo", "amount": amount} | args)).call.outcome
-
-
-@pytest.fixture
-def desk(store):
-    return Desk(store)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Small builders and in-process doubles."""
 
+import json
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -77,3 +78,26 @@ class Scripted:
         if isinstance(reply, str):
             return Reply(Message(role="assistant", text=reply), Usage())
         return Reply(Message(role="assistant", calls=(ToolCall(id="c", tool="bank.pay", args=reply),)), Usage())
+
+
+def choose(schema, preferred):
+    """The first of `preferred` that a question of the learner's offers, or else its first option."""
+    answer = schema["properties"]["answer"]
+    options = answer.get("enum") or ([answer["const"]] if "const" in answer else None)
+    if options is None:
+        return next((one for one in preferred if isinstance(one, bool) == (answer["type"] == "boolean")), "?")
+    return next((one for one in preferred if one in options), options[0])
+
+
+class Chooser:
+    """A backend that answers the learner's questions by `choose`, and keeps all that it was shown."""
+
+    name, max_tools = "chooser", 64
+
+    def __init__(self, *preferred):
+        self.preferred, self.seen = preferred, ""
+
+    async def reply(self, request):
+        self.seen += request.messages[-1].text
+        text = json.dumps({"answer": choose(request.schema, self.preferred)}) if request.schema else "Noted."
+        return Reply(Message(role="assistant", text=text), Usage())

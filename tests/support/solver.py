@@ -2,6 +2,7 @@
 
 from habitus.bench.worlds.plan import plan
 from habitus.testing import _sample
+from tests.support.doubles import choose
 from tests.support.provider import Say, call
 
 
@@ -31,3 +32,14 @@ def solver(request):
     task = next(task for task in plan().tasks if task.instruction in said and f"I am {task.user[:3].title()}" in said)
     steps = solution(task)[sum(message["role"] == "tool" for message in request["messages"]) :]
     return call(steps[0][0].split(".")[1], **steps[0][1]) if steps else Say("Done.")
+
+
+def choosing(*preferred, otherwise=solver):
+    """Answers the learner's questions as a `Chooser` would, and leaves the rest to `otherwise`."""
+
+    def respond(request):
+        schema = request["tools"][0]["function"]["parameters"] if "tool_choice" in request else {}
+        asked = list(schema.get("properties", ())) == ["answer"]
+        return call("answer", answer=choose(schema, preferred)) if asked else otherwise(request)
+
+    return respond

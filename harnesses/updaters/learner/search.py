@@ -91,8 +91,9 @@ class Search:
         found = []
         for name, kind in KINDS.items() if self.words.cues else ():
             targets = self.targets(name)
-            if name == "setting":
-                targets = [target for target in targets if self.names(target.field)]
+            if name in ("setting", "habit"):  # "my usual one" may point to what was just used, "my usual line" not
+                pointed = name == "habit" and self.words.has(r"(?:usual|normal|regular)(?: one|ly|\W*$)|habit|most")
+                targets = [target for target in targets if pointed or self.names(target.field)]
             if name == "setting" or self.words.has(kind.cue):
                 found += [name] * any(name in ("begin", "ending") or self.viable(name, target) for target in targets)
         firm = [name for name in found if self.singles_out(name) or (name in ("begin", "ending") and self.suspects)]

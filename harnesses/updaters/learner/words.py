@@ -19,7 +19,7 @@ _REPORTED = re.compile(r"(?i)\b(?:says|said|wrote|writes|reads|told me|asks|aske
 _ENGLISH = re.compile(
     r"(?i)\b(?:the|my|you|your|is|not|never|always|be|with|of|and|that|this|it|don'?t|every|please|should|for|from"
     r"|must|only|too|before|after|than|what|any|at|off|when|stop|make|keep|ask|more|all|if|just|thanks?|day|week|up"
-    r"|out|can|texts?|needs?)\b"
+    r"|out|can|texts?|needs?|them|they|their|instead|would|could|were|have|into|about|like|notes|payments?)\b"
 )
 
 

@@ -1,0 +1,49 @@
+"""A pipeline over the stored rules, for tests that make calls with no model."""
+
+import itertools
+
+from habitus import Harness
+from habitus.agent.approval import approve_writes
+from habitus.agent.pipeline import Pipeline
+from habitus.harnesses.control.compose import controls
+from habitus.harnesses.control.lookups import LookUps
+from habitus.memory_store.journal import Intent
+from tests.support.doubles import MAYA, NOW, Tools
+
+
+class Desk:
+    """It keeps what was asked and what was sent."""
+
+    def __init__(self, store, tools=None):
+        self.store, self.tools, self.extra, self.asked = store, tools or Tools(), [], []
+        self.approver, self._steps = approve_writes, itertools.count()
+        self.user, self.now, self.thread, self.conversation, self.model = MAYA, NOW, "t", None, None
+
+    def keep(self, *rules):
+        self.store.rules.save(rules, "import", "test")
+
+    def answer(self, *answers):
+        """The user gives these answers in turn."""
+        left = list(answers)
+
+        async def approver(question):
+            return left.pop(0)
+
+        self.approver = approver
+
+    async def call(self, tool, args, step=None):
+        async def approver(question):
+            self.asked.append(question)
+            return await self.approver(question)
+
+        def current():
+            return controls(Harness(rules=self.store.rules.active(), controls=self.extra))
+
+        look_up = LookUps(self.store.rules.active, self.store.rules.sources, self.tools, self.model)
+        pipeline = Pipeline(
+            self.tools, self.store, self.user, lambda: self.now, current, approver, look_up, self.conversation
+        )
+        return await pipeline.call(tool, args, Intent(self.thread, next(self._steps) if step is None else step, 0))
+
+    async def pay(self, amount, **args):
+        return (await self.call("bank.pay", {"to": "leo", "amount": amount} | args)).call.outcome
