@@ -36,9 +36,9 @@ class Model:
         """The next turn of a conversation: calls, or the final answer."""
         return await self._ask(Request(tuple(messages), tuple(tools)), lambda message: message)
 
-    async def write(self, prompt: str, max_tokens: int = 512) -> str:
+    async def write(self, prompt: str, max_tokens: int = 512, primer: Sequence[Message] = ()) -> str:
         """Free text."""
-        request = Request((Message(role="user", text=prompt),), max_tokens=max_tokens)
+        request = Request((*primer, Message(role="user", text=prompt)), max_tokens=max_tokens)
         return await self._ask(request, lambda message: message.text.strip())
 
     async def fill(self, prompt: str, schema: type[M], max_tokens: int = 512, primer: Sequence[Message] = ()) -> M:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from habitus.agent.harness import Harness, Learning, Note
 from habitus.agent.models.model import BadOutput
+from habitus.agent.models.primers import primer
 from habitus.agent.prompts import prompt
 from habitus.checkers.forms import Frozen, evolve
 from habitus.checkers.records import Episode, Feedback, ToolSpec
@@ -93,7 +94,7 @@ class FullAce(Ace):
 async def _curate(state: Playbook, feedback: Feedback, insight: str, env: Learning) -> Playbook:
     question = prompt(__file__, "ace_curator", bullets=state.bullets, feedback=feedback, insight=insight)
     try:
-        return merge(state, await env.model.fill(question, Delta))
+        return merge(state, await env.model.fill(question, Delta, primer=primer(__file__, "ace")))
     except BadOutput:
         return evolve(state, parse_failures=state.parse_failures + 1)
 

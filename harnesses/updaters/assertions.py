@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from habitus.agent.harness import Harness, Learning
 from habitus.agent.models.model import BadOutput
-from habitus.agent.prompts import prompt
+from habitus.agent.models.primers import primer
 from habitus.checkers.forms import Frozen
 from habitus.checkers.records import Episode, Feedback, ToolSpec
 
@@ -26,9 +26,8 @@ class Assertions:
     async def update(self, state: Collected, episode: Episode, feedback: Feedback, env: Learning) -> Collected:
         found = []
         for line in feedback.lines:
-            question = prompt(__file__, "assertions", episode=episode, feedback=Feedback(accepted=False, lines=(line,)))
             with suppress(BadOutput):
-                text = " ".join((await env.model.write(question, max_tokens=96)).split())
+                text = " ".join((await env.model.write(line, 96, primer(__file__, "assertions"))).split())
                 found.append(Assertion(complaint=line, text=text.strip('"')))
         return Collected(assertions=(*state.assertions, *found))
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from habitus.agent.harness import Harness, Learning, Note
 from habitus.agent.models.model import BadOutput
+from habitus.agent.models.primers import primer
 from habitus.agent.prompts import prompt
 from habitus.checkers.forms import Frozen, evolve
 from habitus.checkers.records import Episode, Feedback, ToolSpec
@@ -33,9 +34,10 @@ class Rewrite:
             return state
         question = prompt(__file__, "rewrite", memory=state.text.splitlines(), feedback=feedback)
         try:
-            text = "\n".join(line.strip() for line in (await env.model.fill(question, Rewritten)).memory)
+            reply = await env.model.fill(question, Rewritten, primer=primer(__file__, "rewrite"))
         except BadOutput:
             return evolve(state, parse_failures=state.parse_failures + 1)
+        text = "\n".join(line.strip() for line in reply.memory)
         truncations = state.truncations + (len(text) > MAX_CHARACTERS)
         return evolve(state, text=text[:MAX_CHARACTERS], updates=state.updates + 1, truncations=truncations)
 

@@ -12,6 +12,7 @@ from pydantic import Field, create_model
 
 from habitus.agent.harness import Harness, Learning, Note
 from habitus.agent.models.model import BadOutput
+from habitus.agent.models.primers import primer
 from habitus.agent.prompts import prompt
 from habitus.checkers import values
 from habitus.checkers.conditions import Condition, Site
@@ -81,7 +82,7 @@ class Trace:
         schema = create_model("Compiled", checks=(list[check], Field(max_length=6)))
         question = prompt(__file__, "trace", arguments=arguments, episode=episode, feedback=feedback)
         try:
-            compiled = (await env.model.fill(question, schema, max_tokens=640)).model_dump()["checks"]
+            compiled = (await env.model.fill(question, schema, 640, primer(__file__, "trace"))).model_dump()["checks"]
         except BadOutput:
             return evolve(state, parse_failures=state.parse_failures + 1)
         # A new check replaces one that it could not hold beside, such as another ending.

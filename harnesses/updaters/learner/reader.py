@@ -3,16 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 
-import yaml
 from pydantic import create_model
 
-from habitus.agent.models.messages import Message
 from habitus.agent.models.model import Model
-from habitus.agent.prompts import as_json, prompt
+from habitus.agent.models.primers import primer
+from habitus.agent.prompts import prompt
 from habitus.harnesses.updaters.learner.words import Words
 
 NOT_SAID = "(not said)"
@@ -51,15 +48,7 @@ class Reader:
         text = prompt(__file__, "choice", words=said, question=question, options=listed)
         return await self._answer("choice", text, Literal[tuple(meanings)])
 
-    async def _answer(self, primer: str, text: str, kind: Any, max_tokens: int = 96) -> str:
-        reply = await self.model.fill(text, create_model("Reply", answer=(kind, ...)), max_tokens, _primer(primer))
+    async def _answer(self, examples: str, text: str, kind: Any, max_tokens: int = 96) -> str:
+        form = create_model("Reply", answer=(kind, ...))
+        reply = await self.model.fill(text, form, max_tokens, primer(__file__, examples, "answer"))
         return str(reply.model_dump()["answer"])
-
-
-@cache
-def _primer(name: str) -> list[Message]:
-    primer = yaml.safe_load(Path(__file__).with_name("primers.yaml").read_bytes())[name]
-    turns = [Message(role="system", text=primer["instruction"])]
-    for said, answer in primer["examples"]:
-        turns += [Message(role="user", text=said), Message(role="assistant", text=as_json({"answer": answer}))]
-    return turns
