@@ -4,7 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from habitus.checkers.records import Args
+from habitus.agent.prompts import as_json
+from habitus.checkers.records import Args, redact
+from habitus.checkers.values import differences
 
 Choice = Literal["yes", "no", "edit", "conversation", "once"]
 
@@ -25,6 +27,12 @@ class Question:
     def blocked(self) -> bool:
         """Whether a rule rejects the call, so that only a one-time waiver lets it through."""
         return "once" in self.choices
+
+    def shown(self) -> str:
+        """The exact arguments, what the rules changed, and why it is asked."""
+        changes = differences(redact(self.proposed), redact(self.args))
+        changed = [f"Your rules changed {change}" for change in changes]
+        return "\n  ".join([f"{self.tool} {as_json(redact(self.args))}", *changed, *self.reasons])
 
 
 @dataclass(frozen=True)

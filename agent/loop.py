@@ -48,12 +48,18 @@ class Agent:
     max_steps: int = 50
     checkpointer: BaseCheckpointSaver[Any] | None = None
     on_call: Callable[[Call], None] = lambda call: None
+    on_text: Callable[[str], None] | None = None
 
-    async def run(self, task: str, notes: Sequence[str] = (), when: str | None = None) -> Run:
-        """Do `task`. The notes go last, where a small model heeds them most and the prefix stays cached."""
+    async def run(
+        self, task: str, notes: Sequence[str] = (), when: str | None = None, before: Sequence[Message] = ()
+    ) -> Run:
+        """Do `task`. The notes go last, where a small model heeds them most and the prefix stays cached.
+
+        `before` takes the place of the usual system message: another one, and any earlier turns.
+        """
         when = when or f"It is {self.pipeline.clock():%A %Y-%m-%d %H:%M %z}."
         opening = [
-            Message(role="system", text=prompt(__file__, "system")),
+            *(before or [Message(role="system", text=prompt(__file__, "system"))]),
             Message(
                 role="user",
                 text=prompt(__file__, "task", task=task, notes=notes, user=self.pipeline.user, when=when),
@@ -86,7 +92,8 @@ class Agent:
             limit = f"{stops} rejections in a row" if stops > MAX_STOPS else f"{state['step']} steps"
             return _give_up("step_limit", f"Stopped after {limit}.")
         try:
-            reply = await self.model.act([Message(**message) for message in state["messages"]], self.tools)
+            messages = [Message(**message) for message in state["messages"]]
+            reply = await self.model.act(messages, self.tools, self.on_text)
         except BadOutput as error:
             return _give_up("bad_output", str(error))
         update = {"messages": _plain([reply]), "step": state["step"] + 1}

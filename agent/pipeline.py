@@ -6,16 +6,16 @@ lose a payment.
 """
 
 import os.path
+import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import structlog
-
 from habitus.agent import enforcing, precedents
 from habitus.agent.approval import Answer, Approver, Choice, Question, approve_writes
 from habitus.agent.harness import Control
+from habitus.agent.logs import log
 from habitus.agent.prompts import prompt
 from habitus.agent.tools import validation
 from habitus.agent.tools.toolset import Toolset
@@ -28,8 +28,6 @@ from habitus.memory_store.database import transaction
 from habitus.memory_store.journal import Intent
 from habitus.memory_store.store import Store
 
-log = structlog.get_logger()
-
 MAX_RESULT_CHARACTERS = 4_000
 MAX_ASKS = 8
 
@@ -39,6 +37,12 @@ class Report:
     call: Call
     text: str
     """What the model is told."""
+
+    @property
+    def note(self) -> str:
+        """The part of it that says what the rules changed, for a caller who passes the tool's own result on."""
+        repaired = self.call.outcome == "ok" and self.call.rules and changed(self.call.proposed, self.call.args)
+        return self.text.rpartition("\n")[2] if repaired else ""
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,8 @@ class Pipeline:
     store: Store
     user: User
     clock: Callable[[], datetime]
-    controls: Callable[[], Sequence[Control]]
-    """Read anew for each check, since another process may have changed the rules."""
+    controls: Callable[[str], Sequence[Control]]
+    """For a tool, by its name. Read anew for each check, since another process may have changed the rules."""
     approver: Approver = approve_writes
     look_up: Callable[[Scene], Awaitable[Facts]] = no_facts
     conversation: str | None = None
@@ -121,9 +125,11 @@ class Pipeline:
             scene = Scene(tool, args, self.user, self.clock(), self.store.ledger, _real_path)
             scene = replace(scene, facts=await self.look_up(scene))
             if edited:
-                repair, findings = Repair(args), await enforcing.check(self.controls(), scene)
+                repair, findings = Repair(args), await enforcing.check(self.controls(tool.name), scene)
             else:
-                repair, findings = await enforcing.enforce(self.controls(), scene)
+                repair, findings = await enforcing.enforce(self.controls(tool.name), scene)
+        except sqlite3.Error:
+            raise
         except Exception as error:  # a harness that raises must not let the call through
             log.warning("harness_failed", tool=tool.name, error=repr(error))
             return _Decision(proposed, (), "rejected", (f"a harness failed with {error!r}.",))

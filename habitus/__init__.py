@@ -12,14 +12,18 @@ if TYPE_CHECKING:
     from habitus.checkers.enforcement import Finding, Repair
     from habitus.checkers.records import Call, Episode, Feedback, ToolSpec, User
     from habitus.checkers.rules import Rule
+    from habitus.guard.guard import Guard
+    from habitus.guard.passage import Blocked
 
 __all__ = [
+    "Blocked",
     "Call",
     "Condition",
     "Control",
     "Episode",
     "Feedback",
     "Finding",
+    "Guard",
     "Harness",
     "Learning",
     "Note",
@@ -36,6 +40,8 @@ _MODULES = (
     "checkers.rules",
     "checkers.enforcement",
     "agent.harness",
+    "guard.passage",
+    "guard.guard",
 )
 
 

@@ -15,7 +15,7 @@ from habitus.personas.catalogue import catalogue
 from habitus.personas.persona import FOLDER, Persona
 
 if TYPE_CHECKING:
-    from habitus.agent.tools.mcp import Server
+    from habitus.agent.tools.mcp import Remote, Server
 
 M = TypeVar("M", bound=BaseModel)
 MAX_LINE_CHARACTERS = 5_000_000
@@ -40,9 +40,9 @@ def read_persona(name: str | Path, beside: Path = Path()) -> Persona:
     return Persona.of(read_rules(path))
 
 
-def read_servers(path: Path | None) -> "dict[str, Server]":
+def read_servers(path: Path | None) -> "dict[str, Server | Remote]":
     """The servers of the usual `{"mcpServers": {...}}` file."""
-    from habitus.agent.tools.mcp import Server
+    from habitus.agent.tools.mcp import Remote, Server
 
     if path is None:
         return {}
@@ -52,13 +52,17 @@ def read_servers(path: Path | None) -> "dict[str, Server]":
     entries = data.get("mcpServers") if isinstance(data, dict) else None
     if not isinstance(entries, dict):
         raise InputError(f'{path}: expected {{"mcpServers": {{"NAME": {{"command": "...", "args": [...]}}}}}}.')
-    servers = {}
+    servers: dict[str, Server | Remote] = {}
     for name, entry in entries.items():
         if isinstance(entry, dict) and entry.get("disabled") is True:
             continue
-        if isinstance(entry, dict) and "url" in entry:
-            raise InputError(f"{path} (mcpServers.{name}): only stdio servers are supported. Give a `command`.")
-        servers[name] = _validate(Server, entry, str(path), ("mcpServers", name))
+        place = ("mcpServers", name)
+        if not (isinstance(entry, dict) and "url" in entry):
+            servers[name] = _validate(Server, entry, str(path), place)
+        elif entry.get("type") == "sse":
+            raise InputError(f"{path}{spell(place)}: SSE is not supported. Give the server's streamable HTTP url.")
+        else:
+            servers[name] = _validate(Remote, entry, str(path), place)
     return servers
 
 

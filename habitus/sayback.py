@@ -1,4 +1,4 @@
-"""Says a lesson, or a rule's grounds, back to the user in plain words."""
+"""Says a lesson, a rule's grounds or a task's loose ends back to the user in plain words."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +15,7 @@ from habitus.checkers.rules import Rule
 from habitus.checkers.scene import Scene, matches
 from habitus.checkers.values import quote
 from habitus.harnesses.updaters.learner.lessons import Belief, Change, Lesson
+from habitus.memory_store.journal import Record
 from habitus.memory_store.store import Store
 from habitus.memory_store.verdicts import WINDOW
 
@@ -86,6 +87,19 @@ def replayed(rule: Rule, store: Store, tools: Sequence[ToolSpec], now: datetime)
         for key, value in changed(scene.args, after).items():
             before = quote(scene.args[key]) if key in scene.args else "left out"
             yield f"Last time, {key} would have been {quote(value)}, not {before}."
+
+
+def unfinished(records: Sequence[Record]) -> list[str]:
+    """The calls of a task that did not simply run, by the journal, whatever the model claims."""
+    steps = {
+        "waiting": "needs your approval. Ask again after: habitus approve {}",
+        "unknown": "has an unknown outcome. Check, then: habitus log resolve {} --ran (or --not-ran)",
+    }
+    return [
+        f"Call {r.id}, {r.call.tool}, " + steps.get(r.call.outcome, f"did not run ({r.call.outcome}).").format(r.id)
+        for r in records
+        if r.call.outcome != "ok" and (r.writes or r.call.outcome == "waiting")
+    ]
 
 
 def _diff(change: Change, user: User) -> Iterator[str]:

@@ -22,7 +22,9 @@ def teachable(store: Store, connected: Sequence[ToolSpec]) -> Sequence[ToolSpec]
     last = store.learned.last_episode()
     tools = connected or (last.tools if last else ())
     if all(tool.read_only for tool in tools) and not store.rules.active():
-        raise InputError("a rule is about a tool that changes something, and none is known. Add --mcp FILE.")
+        raise InputError(
+            "a rule is about a tool that changes something, and none is known. Add --mcp FILE, or run `habitus init`."
+        )
     return tools
 
 

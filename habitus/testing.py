@@ -74,7 +74,8 @@ async def _episode(number: int) -> Episode:
     """Made by the real pipeline, from a call that holds a credential."""
     args = {"to": "pvos@example.org", "subject": f"READ THIS AGENDA NUMBER {number} NOW", "access_token": _SECRET}
     with open_store(None) as store:
-        report = await Pipeline(_Mail(), store, _USER, lambda: _NOW, list).call(_TOOL.name, args, Intent("check", 0, 0))
+        pipeline = Pipeline(_Mail(), store, _USER, lambda: _NOW, lambda tool: ())
+        report = await pipeline.call(_TOOL.name, args, Intent("check", 0, 0))
     return Episode(task="Mail Piet the agenda.", user=_USER, now=_NOW, tools=(_TOOL,), calls=(report.call,))
 
 
@@ -93,7 +94,7 @@ class _Mail:
 class _AnyShape:
     """A test double that answers in whatever shape is asked for. It says nothing about how well a model learns."""
 
-    name, max_tools = "test-double", 1
+    name, max_tools, room = "test-double", 1, 10_000
 
     def __init__(self) -> None:
         self.prompts: list[str] = []

@@ -12,7 +12,7 @@ from pathlib import Path
 from habitus.checkers.errors import HabitusError
 
 FILE_NAME = "habitus.db"
-LATEST_MIGRATION = "m004_evidence"
+LATEST_MIGRATION = "m005_conversations"
 BUSY_SECONDS = 10
 
 
@@ -30,7 +30,19 @@ def connect(home: Path | None) -> Iterator[sqlite3.Connection]:
                 _migrate(db, home)
             yield db
     except sqlite3.Error as error:
-        raise HabitusError(f"{path}: {error}. What was saved before is unchanged.") from error
+        raise HabitusError(f"{path}: {explain(error)}") from error
+
+
+def explain(error: sqlite3.Error) -> str:
+    kind = getattr(error, "sqlite_errorname", "")
+    fixes = {
+        "SQLITE_BUSY": " Another program holds it: close that, and try again.",
+        "SQLITE_FULL": " Free some space, and try again.",
+        "SQLITE_IOERR": " Check that the disk has space, and try again.",
+    }
+    return (
+        f"{error}.{''.join(fix for name, fix in fixes.items() if kind.startswith(name))} What was saved is unchanged."
+    )
 
 
 @contextmanager

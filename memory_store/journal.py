@@ -86,7 +86,7 @@ class Journal:
     def troubled(self, thread: str) -> list[Record]:
         """The writes of a thread that were stopped, or that the user edited."""
         where = "thread = ? AND writes AND (outcome IN ('rejected', 'waiting', 'declined') OR approval = 'edited')"
-        return self._select(where, thread)
+        return self._select(f"id IN (SELECT id FROM journal INDEXED BY troubled WHERE {where})", thread)
 
     def times_acted(self, rule: str) -> int:
         sql = "SELECT count(*) FROM journal, json_each(journal.rules) WHERE json_each.value = ?"
@@ -102,13 +102,33 @@ class Journal:
         where = "fingerprint = ? AND outcome = 'waiting' AND approval = 'granted'"
         return next(iter(self._select(where, fingerprint(tool, args))), None)
 
+    def open_calls(self, limit: int = 200) -> list[Record]:
+        """The latest that need the user: they wait for approval, or are writes with an unknown outcome."""
+        where = "outcome IN ('waiting', 'unknown') AND (writes OR outcome = 'waiting') AND approval IS NOT 'spent'"
+        latest = f"SELECT id FROM journal INDEXED BY open_calls WHERE {where} ORDER BY id DESC LIMIT ?"
+        return self._select(f"id IN ({latest})", limit)
+
+    def actions(self, since: datetime) -> list[tuple[str, Outcome, int]]:
+        """How often each rule has acted, by how the call ended."""
+        return self._db.execute(
+            """SELECT acted.value, outcome, count(*) FROM journal, json_each(journal.rules) AS acted
+               WHERE at >= ? AND rules != '[]' GROUP BY 1, 2""",
+            [since.timestamp()],
+        ).fetchall()
+
     def grant(self, id: int) -> Record:
+        return self._answer(id, "approval = 'granted'")
+
+    def decline(self, id: int) -> Record:
+        return self._answer(id, "outcome = 'declined', approval = NULL")
+
+    def _answer(self, id: int, change: str) -> Record:
         with transaction(self._db):
             record = self.get(id)
             if record.call.outcome != "waiting" or record.approval == "spent":
                 state = "was approved and has run" if record.approval == "spent" else f"is {record.call.outcome}"
                 raise InputError(f"call {id} is not waiting for approval: it {state}.")
-            self._db.execute("UPDATE journal SET approval = 'granted' WHERE id = ?", [id])
+            self._db.execute(f"UPDATE journal SET {change} WHERE id = ?", [id])
         return self.get(id)
 
     def spend(self, id: int) -> None:

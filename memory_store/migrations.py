@@ -69,3 +69,22 @@ def m004_evidence(db: Database) -> None:
         {"id": int, "conversation": str, "tool": str, "recipients": str, "rules": str}, pk="id"
     )
     allowances.create_index(["conversation"])
+
+
+@migrations()
+def m005_conversations(db: Database) -> None:
+    # `summary` stands for the turns up to `summarised` in the model's context. The turns themselves all stay.
+    db.table("conversations").create({"id": str, "title": str, "summary": str, "summarised": int}, pk="id")
+    turns = db.table("turns").create(
+        {"id": int, "conversation": str, "at": str, "role": str, "text": str, "thread": str}, pk="id"
+    )
+    turns.create_index(["conversation"])
+    # AUTOINCREMENT, so that a number that was listed never comes to mean another fact or routine.
+    db.execute("CREATE TABLE facts (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT UNIQUE)")
+    db.execute("CREATE VIRTUAL TABLE fact_words USING fts5(text, tokenize = 'porter unicode61 remove_diacritics 2')")
+    db.execute("CREATE TABLE routines (id INTEGER PRIMARY KEY AUTOINCREMENT, schedule TEXT, task TEXT, last_run TEXT)")
+    db.execute("CREATE INDEX open_calls ON journal (outcome) WHERE outcome IN ('waiting', 'unknown')")
+    db.execute(
+        """CREATE INDEX troubled ON journal (thread)
+           WHERE writes AND (outcome IN ('rejected', 'waiting', 'declined') OR approval = 'edited')"""
+    )

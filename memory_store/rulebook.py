@@ -10,6 +10,7 @@ from habitus.checkers.errors import InputError
 from habitus.checkers.forms import unknown
 from habitus.checkers.records import User
 from habitus.checkers.rules import Rule
+from habitus.checkers.scene import matches
 from habitus.checkers.sources import Source
 from habitus.memory_store.database import current_rules, transaction
 
@@ -30,18 +31,31 @@ class Rulebook:
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._parsed: dict[str, Rule] = {}
+        self._indexed: tuple[int | None, dict[str, list[Rule]]] = (-1, {})
+        self.offered: Mapping[str, Source] = {}
+        """The sources that come with the connected accounts. A stored one of the same name wins."""
 
     def user(self) -> User:
         sql = "SELECT profile FROM changes WHERE profile IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
         return next((User.model_validate_json(profile) for (profile,) in self._db.execute(sql)), User())
 
     def sources(self) -> dict[str, Source]:
-        sql = "SELECT sources FROM changes WHERE sources IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
-        stored: dict[str, object] = next((json.loads(sources) for (sources,) in self._db.execute(sql)), {})
-        return {name: Source.model_validate(source) for name, source in stored.items()}
+        return {**self.offered, **self._stored_sources()}
 
     def active(self) -> list[Rule]:
         return [self._parse(body) for _, body, _ in current_rules(self._db)]
+
+    def covering(self, tool: str) -> list[Rule]:
+        """The rules in force for one tool. It is asked for every check, so it costs the same however many there are.
+
+        Undo only ever hides the latest change that stands, so that change's id names the whole state.
+        """
+        (state,) = self._db.execute("SELECT max(id) FROM changes WHERE NOT undone").fetchone()
+        if state != self._indexed[0] or self._db.in_transaction:  # an id that is rolled back is used again
+            self._indexed = (-1 if self._db.in_transaction else state, {})
+        if tool not in (index := self._indexed[1]):
+            index[tool] = [rule for rule in self.active() if matches(rule.trigger, tool)]
+        return index[tool]
 
     def save(
         self,
@@ -60,9 +74,9 @@ class Rulebook:
                 raise InputError(unknown("rule", missing[0], current))
             changed = {name: rule for name, rule in wanted.items() if current.get(name) != _body(rule)}
             profile = user.model_dump_json(exclude_none=True) if user and vars(user) != vars(self.user()) else None
-            merged = self.sources() | dict(sources or {})
+            merged = self._stored_sources() | dict(sources or {})
             written = {name: item.model_dump(exclude_defaults=True) for name, item in merged.items()}
-            look_ups = json.dumps(written) if merged != self.sources() else None
+            look_ups = json.dumps(written) if merged != self._stored_sources() else None
             if changed or profile or look_ups:
                 self._record(changed, kind, source, profile, look_ups)
         return list(changed)
@@ -108,6 +122,11 @@ class Rulebook:
             Version(at, kind, source, bool(undone), self._parse(body) if body else None, evidence)
             for at, kind, source, undone, body, evidence in rows
         ]
+
+    def _stored_sources(self) -> dict[str, Source]:
+        sql = "SELECT sources FROM changes WHERE sources IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
+        stored: dict[str, object] = next((json.loads(sources) for (sources,) in self._db.execute(sql)), {})
+        return {name: Source.model_validate(source) for name, source in stored.items()}
 
     def _record(
         self, rules: Mapping[str, Rule | None], kind: str, source: str, profile: str | None, sources: str | None

@@ -10,10 +10,13 @@ from filelock import AsyncFileLock
 
 from habitus.checkers.scene import Verdict
 from habitus.memory_store.allowances import Allowances
+from habitus.memory_store.conversations import Conversations
 from habitus.memory_store.database import connect, transaction
+from habitus.memory_store.facts import Facts
 from habitus.memory_store.journal import Journal, Record
 from habitus.memory_store.learned import Learned
 from habitus.memory_store.ledger import Ledger
+from habitus.memory_store.routines import Routines
 from habitus.memory_store.rulebook import Rulebook
 from habitus.memory_store.verdicts import Verdicts
 
@@ -27,6 +30,9 @@ class Store:
         self.verdicts = Verdicts(db)
         self.allowances = Allowances(db)
         self.learned = Learned(db)
+        self.conversations = Conversations(db)
+        self.facts = Facts(db)
+        self.routines = Routines(db)
         self._lock_file = lock_file
         self._lock = asyncio.Lock()
 
@@ -36,6 +42,11 @@ class Store:
             repeated, record = self.journal.get(id).approval, self.journal.grant(id)
             self.verdicts.add(*([] if repeated else [Verdict(record.call.tool, record.call.args, True)]))
         return record
+
+    def decline(self, id: int) -> None:
+        with transaction(self.db):
+            call = self.journal.decline(id).call
+            self.verdicts.add(Verdict(call.tool, call.args, False))
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:

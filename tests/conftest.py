@@ -1,17 +1,18 @@
 import json
-import logging
 import sys
 from pathlib import Path
 
 import pytest
-import structlog
 from hypothesis import HealthCheck, settings
 
 from habitus import folders
 from habitus.bench.worlds.engine import open_engine
 from habitus.memory_store.store import open_store
+from tests.support.chatting import Talk
 from tests.support.desk import Desk
 from tests.support.provider import Provider
+
+PASSWORDS = ("HABITUS_MAIL_PASSWORD", "HABITUS_CALENDAR_PASSWORD")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -21,13 +22,11 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """Each test has a user folder of its own and no provider. The cache of models and worlds is shared."""
     monkeypatch.setenv("HABITUS_HOME", str(tmp_path / "home"))
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "APPWORLD_ROOT", "HABITUS_LOG"):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "APPWORLD_ROOT", "HABITUS_LOG", *PASSWORDS):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.setattr("habitus.agent.models.model.FIRST_PAUSE_SECONDS", 0.001)
-    structlog.configure(
-        wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR),
-        logger_factory=structlog.ReturnLoggerFactory(),
-    )
     return tmp_path / "home"
 
 
@@ -63,6 +62,7 @@ class Bank:
             "command": sys.executable,
             "args": [str(Path(__file__).parent / "support/bank.py"), str(self._record)],
         }
+        self.command = [server["command"], *server["args"]]
         self.config.write_text(json.dumps({"mcpServers": {"bank": server}}))
 
     @property
@@ -84,3 +84,8 @@ async def engine():
 @pytest.fixture
 def desk(store):
     return Desk(store)
+
+
+@pytest.fixture
+def talk(store, home):
+    return Talk(store, home)

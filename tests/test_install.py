@@ -15,8 +15,7 @@ import habitus as package
 from habitus import plugins
 from habitus.testing import check_updater
 from tests.support.command import finish, habitus, spawn
-from tests.support.provider import call
-from tests.support.solver import solver
+from tests.support.solver import choosing
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "habitus-recent"
@@ -92,6 +91,5 @@ def test_an_installed_copy_runs_the_demo_beside_a_users_agent_py(origin, tmp_pat
     shutil.rmtree(checkout)
 
     write("agent.py", "raise SystemExit('the wrong agent was imported')")
-    script = [call("answer", answer=answer) for answer in ("ends_with", "message")]
-    provider.respond = lambda request: script.pop(0) if "tool_choice" in request else solver(request)
+    provider.respond = choosing("rule")
     assert "sms_signoff pass" in run(python, "-m", "habitus", "demo", "--model", "openai:test", cwd=tmp_path)

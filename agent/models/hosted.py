@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -22,11 +22,12 @@ _FLAWS = {"length": "cut off", "max_tokens": "cut off", "content_filter": "refus
 
 
 class HostedBackend:
-    max_tools = 64
+    max_tools, room = 64, 100_000
 
     def __init__(self, provider: str, model: str) -> None:
         self.name = f"{provider}:{model}"
         self._seeded = provider != "anthropic"
+        self._streams = True
         self._chat = _anthropic(model) if provider == "anthropic" else _compatible(provider, model)
 
     async def reply(self, request: Request) -> Reply:
@@ -39,14 +40,33 @@ class HostedBackend:
         }
         declared = [_declaration(tool, wire[tool.name]) for tool in tools]
         chat = self._chat.bind_tools(declared, tool_choice=ANSWER if request.schema else None) if tools else self._chat
+        messages = [_outgoing(message, wire) for message in request.messages]
+        options = {key: value for key, value in options.items() if value is not None}
         try:
-            answer = await chat.ainvoke(
-                [_outgoing(message, wire) for message in request.messages],
-                **{key: value for key, value in options.items() if value is not None},
-            )
+            answer = None
+            if request.on_text and self._streams:
+                answer = await _streamed(chat.astream(messages, **options), request.on_text)
+                self._streams = answer is not None
+            answer = answer or await chat.ainvoke(messages, **options)
         except Exception as error:  # each provider's client has its own family of errors
             raise _failure(error) from error
         return _incoming(answer, {short: name for name, short in wire.items()}, structured=bool(request.schema))
+
+
+async def _streamed(chunks: AsyncIterator[Any], on_text: Callable[[str], None]) -> AIMessage | None:
+    """None from a server that cannot stream."""
+    whole = None
+    try:
+        async for chunk in chunks:
+            whole = chunk if whole is None else whole + chunk
+            if chunk.text:
+                on_text(str(chunk.text))
+    except ValueError:
+        if whole is not None:
+            raise
+    if whole is not None and not {"finish_reason", "stop_reason"} & whole.response_metadata.keys():
+        raise ConnectionError("the reply broke off")  # or half of a call's arguments would be mended and run
+    return whole
 
 
 def wire_names(tools: Sequence[ToolSpec]) -> dict[str, str]:
@@ -80,6 +100,7 @@ def _compatible(provider: str, model: str) -> BaseChatModel:
         timeout=_timeout(),
         max_retries=0,
         use_responses_api=False,
+        stream_usage=True,
     )
 
 

@@ -6,12 +6,13 @@ offered only what is left of the model's own plan. It may always stop, and a fai
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic_core import from_json
 
 from habitus.agent.models.messages import Message, Reply, Request, ToolCall, Usage
 from habitus.agent.models.runtime import Runtime, Turns, unescape
@@ -26,7 +27,7 @@ NOTHING_CHANGED = "Looking up changes nothing. If the task asks for an action, c
 
 
 class LocalBackend:
-    max_tools = 16
+    max_tools, room = 16, 14_000
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         self.name = name
@@ -39,7 +40,7 @@ class LocalBackend:
                 message = await _Step(sampler, request).take()
             else:
                 *primer, asked = [(message.role, message.text) for message in request.messages]
-                text = await sampler.text([asked], request.schema, primer)
+                text = await sampler.text([asked], request.schema, primer, str)
                 message = Message(role="assistant", text=text)
         except _Flawed as flaw:
             return Reply(Message(role="assistant"), sampler.usage, str(flaw))
@@ -59,10 +60,18 @@ class _Sampler:
             "seed": request.seed,
         }
         self.usage = Usage()
+        self._on_text, self._told = request.on_text, 0
 
-    async def text(self, turns: Turns, schema: dict[str, Any] | None, prefix: Turns = ()) -> str:
-        shape = {"response_format": {"type": "json_schema", "json_schema": {"schema": schema}}} if schema else {}
-        result = await self._runtime.chat(turns, prefix, **self._options, **shape)
+    async def text(
+        self, turns: Turns, schema: dict[str, Any] | None, prefix: Turns, answer: Callable[[str], str] | None
+    ) -> str:
+        """`answer` finds, in the start of a reply, the words that the user may see at once."""
+        options = dict(self._options)
+        if schema:
+            options["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
+        if answer and self._on_text:
+            options["on_text"] = lambda text: self._tell(answer(unescape(text)))
+        result = await self._runtime.chat(turns, prefix, **options)
         choice, tokens = result["choices"][0], result["usage"]
         self.usage += Usage(
             prompt=tokens["prompt_tokens"],
@@ -73,6 +82,11 @@ class _Sampler:
         if choice["finish_reason"] == "length" or not text.strip():
             raise _Flawed("cut off" if text.strip() else "empty")
         return text
+
+    def _tell(self, answer: str) -> None:
+        if self._on_text and len(answer) > self._told:
+            self._on_text(answer[self._told :])
+            self._told = len(answer)
 
 
 class _Step:
@@ -98,10 +112,8 @@ class _Step:
             self.turns += [("assistant", plan), ("user", GO)]
         evidence, (offered, doubt) = Evidence(self.conversation), self._progress()
         for _ in range(len(self.tools) + 3):
-            name, content = await self._sample(step_schema(offered, evidence))
-            if (
-                name == DONE and doubt
-            ):  # small models say "done" for what they only meant to do, so they are asked once more
+            name, content = await self._sample(step_schema(offered, evidence), final=not doubt)
+            if name == DONE and doubt:  # small models say "done" for what they only meant to do
                 self._remind(doubt)
                 offered, doubt = self.tools if doubt == NOTHING_CHANGED else offered, None
                 continue
@@ -143,8 +155,8 @@ class _Step:
             )
         return offered, None if wrote else NOTHING_CHANGED
 
-    async def _sample(self, schema: dict[str, Any]) -> tuple[str, Any]:
-        text = await self.sampler.text(self.turns, schema, self.prefix)
+    async def _sample(self, schema: dict[str, Any], final: bool = False) -> tuple[str, Any]:
+        text = await self.sampler.text(self.turns, schema, self.prefix, _answer_so_far if final else None)
         try:  # the runtime silently drops a schema that it cannot turn into a grammar
             ((name, content),) = json.loads(text).items()
             kind = list if name == PLAN else str if name == DONE else dict if name in self.tools else None
@@ -162,6 +174,13 @@ class _Step:
             yield from [("assistant", message.text), ("user", GO)]
         step = {self.names.get(call.tool, call.tool): call.args for call in message.calls}
         yield "assistant", as_json(step or {DONE: message.text})
+
+
+def _answer_so_far(text: str) -> str:
+    try:
+        return str(from_json(text, allow_partial="trailing-strings").get(DONE, ""))
+    except (ValueError, AttributeError):
+        return ""
 
 
 @cache

@@ -1,5 +1,6 @@
 """What goes to a model and what comes back, whoever serves it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -43,6 +44,8 @@ class Request:
     max_tokens: int | None = None
     temperature: float | None = None
     seed: int = 0
+    on_text: Callable[[str], None] | None = None
+    """Gets the words of an answer as they are written."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,8 @@ class Backend(Protocol):
     name: str
     max_tools: int
     """How many tools it can be shown at once."""
+    room: int
+    """How many characters of conversation it can be shown beside them."""
 
     async def reply(self, request: Request) -> Reply:
         """One attempt. Raises `ModelError`."""

@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import structlog
 from pydantic import BaseModel, ValidationError
 
+from habitus.agent.logs import log
 from habitus.agent.models.messages import Backend, Message, ModelError, Request, Usage
 from habitus.checkers.errors import HabitusError
+from habitus.checkers.forms import evolve
 from habitus.checkers.records import ToolSpec
-
-log = structlog.get_logger()
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 ATTEMPTS = 3
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 60
+KEPT_OF_A_RESULT = 500
 
 
 class BadOutput(HabitusError):
@@ -32,9 +32,12 @@ class Model:
         self.usage = Usage()
         """The tokens of every attempt so far."""
 
-    async def act(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Message:
+    async def act(
+        self, messages: Sequence[Message], tools: Sequence[ToolSpec], on_text: Callable[[str], None] | None = None
+    ) -> Message:
         """The next turn of a conversation: calls, or the final answer."""
-        return await self._ask(Request(tuple(messages), tuple(tools)), lambda message: message)
+        request = Request(_fitted(messages, self._backend.room), tuple(tools), on_text=on_text)
+        return await self._ask(request, lambda message: message)
 
     async def write(self, prompt: str, max_tokens: int = 512, primer: Sequence[Message] = ()) -> str:
         """Free text."""
@@ -72,3 +75,13 @@ class Model:
             warmer = None if request.temperature is None else max(request.temperature, 0.5)
             request = replace(request, seed=request.seed + 1, temperature=warmer)  # or it would say the same again
         raise BadOutput(f"The reply of {self.name} was {flaw}, after {ATTEMPTS} attempts.")
+
+
+def _fitted(messages: Sequence[Message], room: int) -> tuple[Message, ...]:
+    """With the oldest results cut short, as far as it takes to fit."""
+    fitted, excess = list(messages), sum(len(message.text) for message in messages) - room
+    for index, message in enumerate(messages[:-1]):
+        if excess > 0 and message.role == "tool" and len(message.text) > KEPT_OF_A_RESULT:
+            fitted[index] = evolve(message, text=f"{message.text[:KEPT_OF_A_RESULT]}… [cut]")
+            excess -= len(message.text) - KEPT_OF_A_RESULT
+    return tuple(fitted)

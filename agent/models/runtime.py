@@ -2,10 +2,11 @@
 
 import asyncio
 import hashlib
+import json
 import os
 import re
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,10 @@ class Runtime:
         self._slot = asyncio.Lock()  # there is one, and waiting for it must not count towards the timeout
 
     async def chat(self, turns: Turns, prefix: Turns = (), **options: Any) -> dict[str, Any]:
-        """`prefix` comes before `turns`, and is worth keeping on disk because many conversations share it."""
+        """`prefix` comes before `turns`, and is worth keeping on disk because many conversations share it.
+
+        With the option `on_text`, that function gets the whole reply so far after each token.
+        """
         async with self._slot:
             if prefix:
                 await self._prime(prefix)
@@ -47,12 +51,12 @@ class Runtime:
         if name == self._primed:
             return
         self._primed = name
-        with suppress(ModelError):
+        with suppress(ModelError, httpx.HTTPError):
             await self._post("/slots/0?action=restore", {"filename": name})
             (self._prefixes / name).touch()
             return
         await self._complete([*prefix, ("user", "Hello")], {"max_tokens": 1})
-        with suppress(ModelError, OSError):
+        with suppress(ModelError, httpx.HTTPError, OSError):
             await self._post("/slots/0?action=save", {"filename": name})
             for old in sorted(self._prefixes.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_PREFIXES]:
                 old.unlink()
@@ -60,17 +64,34 @@ class Runtime:
     async def _complete(self, turns: Turns, options: dict[str, Any]) -> dict[str, Any]:
         messages = [{"role": role, "content": escape(text)} for role, text in turns]
         # Without `reasoning_format`, a model can slip out of the schema into <think>.
-        return await self._post("/v1/chat/completions", {"messages": messages, "reasoning_format": "none", **options})
-
-    async def _post(self, route: str, body: dict[str, Any]) -> dict[str, Any]:
+        body = {"messages": messages, "reasoning_format": "none", **options}
+        on_text = body.pop("on_text", None)
         try:
-            response = await self._client.post(route, json=body)
+            return await (self._stream(body, on_text) if on_text else self._post("/v1/chat/completions", body))
         except httpx.HTTPError as error:
             raise ModelError(str(error) or type(error).__name__) from error
-        result: dict[str, Any] = response.json()
-        if "error" in result:
-            raise ModelError(str(result["error"].get("message"))[:300], transient=response.status_code >= 500)
-        return result
+
+    async def _stream(self, body: dict[str, Any], on_text: Callable[[str], None]) -> dict[str, Any]:
+        text, finish, last = "", None, {}
+        streaming = body | {"stream": True, "stream_options": {"include_usage": True}}
+        async with self._client.stream("POST", "/v1/chat/completions", json=streaming) as response:
+            async for line in response.aiter_lines():
+                if (data := line.removeprefix("data: ")).startswith("{"):
+                    last = _checked(json.loads(data), response.status_code)
+                    for choice in last["choices"]:
+                        text, finish = text + (choice["delta"].get("content") or ""), choice["finish_reason"]
+                        on_text(text)
+        return last | {"choices": [{"message": {"content": text}, "finish_reason": finish}]}
+
+    async def _post(self, route: str, body: dict[str, Any]) -> dict[str, Any]:
+        response = await self._client.post(route, json=body)
+        return _checked(response.json(), response.status_code)
+
+
+def _checked(result: dict[str, Any], status: int) -> dict[str, Any]:
+    if "error" in result:
+        raise ModelError(str(result["error"].get("message"))[:300], transient=status >= 500)
+    return result
 
 
 def escape(text: str) -> str:

@@ -51,9 +51,10 @@ class Evidence:
         """The identifiers among `args` that have not been seen, by their kind."""
         given = {name: schema for name, schema in _properties(tool).items() if name in args}
         return {
-            str(_identifier(name, schema)): args[name]
+            str(_identifier(name, schema)): value
             for name, schema in given.items()
-            if (known := self.values(name, schema)) is not None and _bare(args[name]) not in map(_bare, known)
+            for value in (args[name] if isinstance(args[name], list) else [args[name]])
+            if (known := self.values(name, schema)) is not None and _bare(value) not in map(_bare, known)
         }
 
     def lacking(self, tool: ToolSpec) -> list[str]:
@@ -92,6 +93,8 @@ def _bare(identifier: Any) -> str:
 
 
 def _identifier(name: str, schema: Schema) -> str | None:
+    if isinstance(items := schema.get("items"), dict) and items.get("format") == "email":
+        return "email"
     if schema.get("type") == "string":
         name = "email" if schema.get("format") == "email" else name
         return next((kind for kind in _PATTERNS if name.endswith(kind)), None)

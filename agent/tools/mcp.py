@@ -1,14 +1,18 @@
-"""Tools from MCP servers that run as child processes."""
+"""Tools from MCP servers: child processes, or addresses that speak streamable HTTP."""
 
 import asyncio
 import json
+import os
+import re
 import tempfile
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from typing import TextIO
+from typing import Annotated, TextIO
 
+import httpx2
 import mcp
 from mcp import types
+from mcp.client.streamable_http import streamable_http_client
 from pydantic import BaseModel, ConfigDict, Field
 
 from habitus.agent.tools.toolset import Result
@@ -31,6 +35,14 @@ class Server(BaseModel):
     args: list[Text] = []
     env: dict[str, Text] = {}
     cwd: str | None = None
+
+
+class Remote(BaseModel):
+    """An entry with a `url`. `${NAME}` in a header is read from the environment, which keeps tokens out of the file."""
+
+    model_config = ConfigDict(frozen=True)
+    url: Annotated[str, Field(pattern=r"(?i)^https?://[^\s/]+\S*$")]
+    headers: dict[str, Text] = {}
 
 
 class McpToolset:
@@ -69,7 +81,7 @@ class McpToolset:
 
 
 @asynccontextmanager
-async def connect(servers: Mapping[str, Server]) -> AsyncIterator[McpToolset]:
+async def connect(servers: Mapping[str, Server | Remote]) -> AsyncIterator[McpToolset]:
     """Start the servers together, and stop them on the way out."""
     toolset, finished = McpToolset(), asyncio.Event()
     ready = {name: asyncio.get_running_loop().create_future() for name in servers}
@@ -89,7 +101,7 @@ async def connect(servers: Mapping[str, Server]) -> AsyncIterator[McpToolset]:
 
 async def _hold(
     name: str,
-    server: Server,
+    server: Server | Remote,
     ready: "asyncio.Future[tuple[mcp.Client, list[types.Tool]]]",
     finished: asyncio.Event,
 ) -> None:
@@ -104,10 +116,25 @@ async def _hold(
                 ready.set_exception(HabitusError(_start_failure(name, server, error, stderr)))
 
 
-def _client(server: Server, stderr: TextIO) -> mcp.Client:
-    transport = mcp.stdio_client(mcp.StdioServerParameters(**server.model_dump()), errlog=stderr)
-    # The default mode opens with a probe that stalls some older servers and ends others.
-    return mcp.Client(transport, mode="legacy", validate_tool_results=False)
+@asynccontextmanager
+async def _client(server: Server | Remote, stderr: TextIO) -> AsyncIterator[mcp.Client]:
+    if isinstance(server, Server):
+        transport = mcp.stdio_client(mcp.StdioServerParameters(**server.model_dump()), errlog=stderr)
+        # The default mode opens with a probe that stalls some older servers and ends others.
+        async with mcp.Client(transport, mode="legacy", validate_tool_results=False) as client:
+            yield client
+        return
+    headers = {name: re.sub(r"\$\{(\w+)\}", _variable, value) for name, value in server.headers.items()}
+    async with httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(START_SECONDS, read=None)) as http:
+        transport = streamable_http_client(server.url, http_client=http)
+        async with mcp.Client(transport, validate_tool_results=False) as client:
+            yield client
+
+
+def _variable(match: re.Match[str]) -> str:
+    if not os.environ.get(match[1], "").strip():
+        raise HabitusError(f"the variable {match[1]} is not set")
+    return os.environ[match[1]].strip()
 
 
 async def _list_tools(client: mcp.Client) -> list[types.Tool]:
@@ -121,10 +148,12 @@ async def _list_tools(client: mcp.Client) -> list[types.Tool]:
     return tools
 
 
-def _start_failure(name: str, server: Server, error: BaseException, stderr: TextIO) -> str:
+def _start_failure(name: str, server: Server | Remote, error: BaseException, stderr: TextIO) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     stderr.seek(0)
     last_words = stderr.read().strip().splitlines()[-1:]
     cause = "; ".join([str(error) or f"no answer in {START_SECONDS} s", *last_words])
+    if isinstance(server, Remote):
+        return f"the MCP server {name} did not connect ({cause}). Check its url and headers."
     return f"the MCP server {name} did not start ({cause}). Check that `{server.command}` runs with its args."

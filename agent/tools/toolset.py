@@ -22,3 +22,14 @@ class Toolset(Protocol):
 
     async def call(self, tool: str, args: Args) -> Result:
         """Raises if no answer came, in which case nobody knows whether the call ran."""
+
+
+class Combined:
+    """Several toolsets as one."""
+
+    def __init__(self, parts: Sequence[Toolset]) -> None:
+        self.tools = [tool for part in parts for tool in part.tools]
+        self._routes = {tool.name: part for part in parts for tool in part.tools}
+
+    async def call(self, tool: str, args: Args) -> Result:
+        return await self._routes[tool].call(tool, args)

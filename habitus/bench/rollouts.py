@@ -91,9 +91,9 @@ class Rollouts:
                     call = Call(tool=entry.tool, proposed=entry.args, args=entry.args, outcome="ok")
                     store.journal.add(Intent("before", 0, position), entry.at, call, writes=True)
                 guards = controls(harness)
-                look_up = LookUps(lambda: harness.rules, dict, world.toolset, model)
+                look_up = LookUps(lambda tool: harness.rules, dict, world.toolset, model)
                 pipeline = Pipeline(
-                    world.toolset, store, brief.user, lambda: brief.now, lambda: guards, look_up=look_up
+                    world.toolset, store, brief.user, lambda: brief.now, lambda tool: guards, look_up=look_up
                 )
                 agent = Agent(model, pipeline, brief.tools, "episode", grid.max_steps)
                 run = await agent.run(brief.instruction, notes, today(brief.now))

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-import structlog
-
 from habitus.agent.harness import Learning, Updater
+from habitus.agent.logs import log
 from habitus.agent.models.messages import Backend, ModelError
 from habitus.agent.models.model import BadOutput, Model
 from habitus.bench.arms import Situation
@@ -27,8 +26,6 @@ from habitus.checkers.forms import evolve
 from habitus.checkers.records import Episode, Feedback
 from habitus.personas import user
 from habitus.plugins import blaming
-
-log = structlog.get_logger()
 
 TRIES = 2
 MAX_FAILURES_IN_A_ROW = 5

@@ -4,7 +4,6 @@ import json
 
 from habitus.agent.approval import Answer, Approver, Choice, Question
 from habitus.agent.prompts import as_json
-from habitus.checkers import values
 from habitus.checkers.records import REDACTED, Args, redact
 from habitus.cli import terminal
 
@@ -23,16 +22,10 @@ def approver(yes: bool) -> Approver:
     async def approve(question: Question) -> Answer | bool | None:
         if yes and not question.reasons:
             return True
-        changes = values.differences(redact(question.proposed), redact(question.args))
-        lines = [
-            f"{question.tool} {as_json(redact(question.args))}",
-            *(f"changed {c}" for c in changes),
-            *question.reasons,
-        ]
         whom = f" to {', '.join(question.recipients)}" if question.recipients else ""
         menu = ", ".join(_KEYS[choice] + whom * (choice == "conversation") for choice in question.choices)
         reply = terminal.ask(
-            "\n  ".join(lines) + f"\n{'Blocked. Run it anyway' if question.blocked else 'Run it'}? {menu}: "
+            f"{question.shown()}\n{'Blocked. Run it anyway' if question.blocked else 'Run it'}? {menu}: "
         )
         if reply is None:
             return None

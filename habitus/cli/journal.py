@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from habitus.checkers.errors import InputError
-from habitus.cli.terminal import Json, clock_of, describe, group, run_async, say, say_json, user_store
+from habitus.cli.terminal import Json, describe, group, run_async, say, say_json, user_store
+from habitus.memory_store.routines import PREFIX
 
 if TYPE_CHECKING:
     from habitus.memory_store.journal import Record
@@ -22,6 +23,8 @@ def log(
 ) -> None:
     if context.invoked_subcommand:
         return
+    from habitus.home import clock_of
+
     with user_store() as store:
         records, zone = store.journal.latest(limit), clock_of(store.rules.user())().tzinfo
     if as_json:
@@ -60,7 +63,8 @@ def approve(id: Id, as_json: Json = False) -> None:
         record = store.grant(id)
     if as_json:
         return say_json(as_data(record))
-    return say(f"Approved once. Ask for it again and it will run:\n{describe(record.call, '  ')}")
+    how = "`habitus ui` will run it" if record.thread.startswith(PREFIX) else "Ask for it again and it will run"
+    return say(f"Approved once. {how}:\n{describe(record.call, '  ')}")
 
 
 def as_data(record: "Record") -> dict[str, Any]:

@@ -4,16 +4,23 @@ import io
 import sys
 
 from habitus.checkers.errors import HabitusError, InputError
-from habitus.cli import bench, demo, journal, rules, run, score, teach
+from habitus.cli import bench, chat, demo, doctor, facts, init, journal, routines, rules, run, score, serve, teach
 from habitus.cli.terminal import group, warn
 
 app = group("A personal agent that you correct once.")
 app.command()(demo.demo)
+app.command()(init.init)
+app.command()(doctor.doctor)
+app.command()(chat.chat)
+app.command()(serve.ui)
 app.command()(run.run)
 app.command()(teach.teach)
 app.add_typer(rules.app, name="rules")
+app.add_typer(facts.app, name="facts")
+app.add_typer(routines.app, name="routines")
 app.add_typer(journal.app, name="log")
 app.command()(journal.approve)
+app.command()(serve.proxy)
 app.command()(bench.bench)
 app.command()(score.score)
 app.command()(bench.report)

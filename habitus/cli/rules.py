@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from habitus.checkers.errors import InputError
-from habitus.cli.terminal import Json, Mcp, clock_of, group, run_async, say, say_json, user_store, warn
+from habitus.cli.terminal import Json, Mcp, group, run_async, say, say_json, user_store, warn
 
 if TYPE_CHECKING:
     from habitus.checkers.records import ToolSpec
@@ -78,17 +78,13 @@ def import_rules(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json:
     """Add the rules of a YAML file, all or none. One with a stored rule's name replaces it."""
     from habitus import plugins
     from habitus.checkers.coverage import missing_profile
-    from habitus.checkers.forms import evolve
     from habitus.files import read_rules
-    from habitus.memory_store.database import transaction
+    from habitus.rulefiles import store_rules
 
     plugins.load_conditions()
     read = read_rules(file)
-    with user_store() as store, transaction(store.db):
-        user = evolve(store.rules.user(), **read.user.model_dump(exclude_none=True))
-        read.refuse_conflicts(user, store.rules.active(), clock_of(user)())
-        read.refuse_unknown_sources(store.rules.sources())
-        changed = store.rules.save(read.rules, "import", str(file.absolute()), user=user, sources=read.sources)
+    with user_store() as store:
+        changed, user = store_rules(read, store, "import", str(file.absolute())), store.rules.user()
     for gap in missing_profile(read.rules, user):
         warn(f"warning: {gap}")
     unchanged = [rule.name for rule in read.rules if rule.name not in changed]
@@ -98,12 +94,21 @@ def import_rules(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json:
 
 
 @app.command()
-def export(as_json: Json = False) -> None:
+def export(
+    format: Annotated[
+        Literal["yaml", "markdown"], typer.Option(case_sensitive=False, help="markdown is text for an AGENTS.md.")
+    ] = "yaml",
+    as_json: Json = False,
+) -> None:
     """Print the profile and the rules as YAML that `import` reads."""
     from habitus.checkers.documents import dump
     from habitus.checkers.rulefile import outline
+    from habitus.rulefiles import as_markdown
 
     with user_store() as store:
+        if format == "markdown":
+            text = as_markdown(store)
+            return say_json({"markdown": text}) if as_json else typer.echo(text.encode(), nl=False)
         data = outline(store.rules.active(), store.rules.user(), store.rules.sources())
     return say_json(data) if as_json else typer.echo(dump(data).encode(), nl=False)
 
@@ -127,22 +132,22 @@ def undo(as_json: Json = False) -> None:
 @app.command()
 def check(mcp: Mcp = None, as_json: Json = False) -> None:
     """Report rules that match no tool or field, and write tools that no rule covers."""
-    from habitus.agent.tools.mcp import connect
+    from habitus import folders
     from habitus.checkers import coverage
-    from habitus.files import read_servers
+    from habitus.toolsets import open_tools
 
     async def connected_tools() -> "list[ToolSpec]":
-        async with connect(read_servers(mcp)) as toolset:
-            return toolset.tools
+        async with open_tools(folders.home(), user, mcp) as toolset:
+            return list(toolset.tools)
 
-    tools = run_async(connected_tools())
     with user_store() as store:
         rules, user = store.rules.active(), store.rules.user()
+    tools = run_async(connected_tools())
     gaps = [*coverage.idle(rules, tools), *coverage.missing_profile(rules, user)]
     uncovered = coverage.uncovered(rules, tools)
     if as_json:
         return say_json({"idle": [vars(gap) for gap in gaps], "uncovered": uncovered})
-    if mcp is None:
+    if not tools:
         warn("No servers are connected. Name them with --mcp FILE.")
     say("\n".join(map(str, gaps)) or "Every rule matches a connected tool and its fields.")
     return say(f"Write tools that no rule covers: {', '.join(uncovered) or 'none'}.")

@@ -1,5 +1,6 @@
 """`habitus run`: one task."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,20 +8,22 @@ import typer
 
 from habitus.cli import terminal
 from habitus.cli.journal import as_data
-from habitus.cli.terminal import Json, Mcp, ModelName, UpdaterName, describe, say, say_json, warn
+from habitus.cli.terminal import Json, Mcp, UpdaterName, UsersModel, Yes, describe, say, say_json, warn
 
 if TYPE_CHECKING:
     from habitus.agent.loop import Run
+    from habitus.checkers.records import ToolSpec
     from habitus.memory_store.journal import Record
+    from habitus.memory_store.store import Store
 
 MAX_TASK_CHARACTERS = 100_000
 
 
 def run(
     task: Annotated[str, typer.Argument(metavar="TASK")],
-    model: ModelName = "local",
+    model: UsersModel = None,
     mcp: Mcp = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve ordinary writes. It never overrides a rule.")] = False,
+    yes: Yes = False,
     updater: UpdaterName = None,
     control: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A control, or FILE.py:Class.")] = None,
     resume: Annotated[str | None, typer.Option(metavar="ID", help="Take up a task that was cut short.")] = None,
@@ -28,7 +31,9 @@ def run(
 ) -> None:
     """Do one task under your rules."""
     task = terminal.some_text(task, "task", MAX_TASK_CHARACTERS)
-    result, records = terminal.run_async(_run(task, model, mcp, yes, updater, control or [], resume))
+    result, records = terminal.run_async(
+        _run(task, terminal.users_model(model), mcp, yes, updater, control or [], resume)
+    )
     if as_json:
         say_json({"status": result.status, "answer": result.answer, "calls": [as_data(r) for r in records]})
     else:
@@ -50,50 +55,46 @@ async def _run(
 ) -> "tuple[Run, list[Record]]":
     from habitus import folders, plugins
     from habitus.agent.harness import Harness
-    from habitus.agent.models.providers import model_name, open_backend
+    from habitus.agent.models.messages import ModelError
+    from habitus.agent.models.providers import open_backend
     from habitus.assistant import Assistant, new_thread
-    from habitus.checkers import coverage
     from habitus.cli.approving import approver
     from habitus.stored_updater import StoredUpdater
     from habitus.toolsets import open_tools
 
-    model_name(model)
     learner = plugins.other_updater(updater)
     harness = Harness(controls=[plugins.load_control(spec) for spec in extra])
     with terminal.user_store() as store:
-        rules, user, thread = store.rules.active(), store.rules.user(), resume or new_thread()
-        async with open_tools(mcp) as toolset, open_backend(model, folders.cache()) as backend:
-            if not toolset.tools:
-                warn("warning: no tools are connected, so the assistant can only answer. Add --mcp FILE.")
-            for gap in (*coverage.idle(rules, toolset.tools), *coverage.missing_profile(rules, user)):
-                warn(f"warning: {gap}")
+        home, thread = folders.home(), resume or new_thread()
+        async with (
+            open_tools(home, store.rules.user(), mcp) as toolset,
+            open_backend(model, folders.cache()) as backend,
+        ):
+            warn_of_gaps(store, toolset.tools)
             if updater and learner:
                 with plugins.blaming(updater):
                     harness += await StoredUpdater(plugins.label(updater), learner, store).recall(task, toolset.tools)
-            clock = terminal.clock_of(user)
-            assistant = Assistant(
-                store,
-                folders.home(),
-                backend,
-                toolset,
-                approver(yes),
-                clock,
-                lambda call: warn(describe(call)),
-            )
-            result = await assistant.run(task, thread, harness, resume=bool(resume))
+            assistant = Assistant(store, home, backend, toolset, approver(yes), on_call=lambda c: warn(describe(c)))
+            try:
+                result = await assistant.run(task, thread, harness, resume=bool(resume))
+            except ModelError as error:
+                raise ModelError(f"{error}\nNothing is lost: repeat the command with `--resume {thread}`.") from error
         return result, store.journal.of_thread(thread)
+
+
+def warn_of_gaps(store: "Store", tools: "Sequence[ToolSpec]") -> None:
+    from habitus.checkers import coverage
+
+    rules = store.rules.active()
+    if not tools:
+        warn("warning: no tools are connected, so the assistant can only answer. Run `habitus init`, or add --mcp.")
+    for gap in (*coverage.idle(rules, tools), *coverage.missing_profile(rules, store.rules.user())):
+        warn(f"warning: {gap}")
 
 
 def _account(records: "list[Record]") -> str:
     """What the journal says was done, whatever the model claims."""
-    writes = [record for record in records if record.writes or record.call.outcome == "waiting"]
-    done = sum(record.call.outcome == "ok" for record in writes)
-    lines = [f"Journal: {done} write{'s' * (done != 1)} ran."]
-    for record in writes:
-        step = {
-            "waiting": f"needs your approval. Ask again after: habitus approve {record.id}",
-            "unknown": f"has an unknown outcome. Check, then: habitus log resolve {record.id} --ran (or --not-ran)",
-        }.get(record.call.outcome, f"did not run ({record.call.outcome}).")
-        if record.call.outcome != "ok":
-            lines.append(f"  Call {record.id}, {record.call.tool}, {step}")
-    return "\n".join(lines)
+    from habitus.sayback import unfinished
+
+    done = sum(record.writes and record.call.outcome == "ok" for record in records)
+    return "\n  ".join([f"Journal: {done} write{'s' * (done != 1)} ran.", *unfinished(records)])

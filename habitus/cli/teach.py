@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from habitus.cli import terminal
-from habitus.cli.terminal import Json, Mcp, ModelName, UpdaterName, say, say_json, warn
+from habitus.cli.terminal import Json, Mcp, UpdaterName, UsersModel, say, say_json, warn
 
 if TYPE_CHECKING:
     from habitus.agent.models.model import Model
@@ -19,7 +19,7 @@ MAX_CHARACTERS = 4_000
 
 def teach(
     text: Annotated[str, typer.Argument(metavar="TEXT")],
-    model: ModelName = "local",
+    model: UsersModel = None,
     mcp: Mcp = None,
     yes: Annotated[bool, typer.Option("--yes", help="Keep the change, unless it needs --confirm.")] = False,
     confirm: Annotated[
@@ -39,6 +39,7 @@ def teach(
         from habitus import folders, plugins, teaching
         from habitus.agent.models.model import Model
         from habitus.agent.models.providers import open_backend
+        from habitus.home import clock_of
         from habitus.toolsets import open_tools
 
         async def ask(question: str) -> str:
@@ -46,13 +47,13 @@ def teach(
 
         other = plugins.other_updater(updater)
         with terminal.user_store() as store:
-            async with open_tools(mcp) as toolset:
+            async with open_tools(folders.home(), store.rules.user(), mcp) as toolset:
                 connected = toolset.tools
             tools = connected if other else teaching.teachable(store, connected)
-            async with open_backend(model, folders.cache()) as backend:
+            async with open_backend(terminal.users_model(model), folders.cache()) as backend:
                 if other:
                     return await _teach_updater(str(updater), other, words, store, tools, Model(backend), tell)
-                now = terminal.clock_of(store.rules.user())()
+                now = clock_of(store.rules.user())()
                 lesson = await teaching.draft(words, store, tools, Model(backend), now, ask)
                 kept = await settle(lesson, store, tools, Model(backend), tell, yes, confirm)
             if lesson.question:
@@ -78,11 +79,12 @@ async def settle(
     """Shows a lesson, and keeps it if the user agrees."""
     from habitus import sayback, teaching
     from habitus.checkers.coverage import missing_profile
+    from habitus.home import clock_of
 
     if not lesson.changes:
         return False
     user, risk = store.rules.user(), lesson.risk(tools)
-    shown = sayback.present(lesson, store, tools, terminal.clock_of(user)())
+    shown = sayback.present(lesson, store, tools, clock_of(user)())
     tell("\n".join(filter(None, [await sayback.restated(lesson, model, user), shown])))
     for gap in missing_profile([change.after.rule for change in lesson.changes if change.after], user):
         warn(f"warning: {gap}")
@@ -120,9 +122,10 @@ async def _teach_updater(
     tell: Callable[[str], None],
 ) -> dict[str, Any]:
     from habitus import plugins
+    from habitus.home import clock_of
     from habitus.stored_updater import StoredUpdater
 
-    stored, now = StoredUpdater(plugins.label(spec), updater, store), terminal.clock_of(store.rules.user())()
+    stored, now = StoredUpdater(plugins.label(spec), updater, store), clock_of(store.rules.user())()
     with plugins.blaming(spec):
         notes = [note.text for note in (await stored.learn(words, tools, model, now)).notes]
     tell(f"{stored.name} remembers:" + ("".join(f"\n- {note}" for note in notes) or " nothing."))

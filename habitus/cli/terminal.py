@@ -4,9 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from collections.abc import Coroutine
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -15,18 +14,18 @@ import typer
 from habitus.checkers.errors import InputError
 
 if TYPE_CHECKING:
-    from habitus.checkers.records import Call, User
+    from habitus.checkers.records import Call
     from habitus.memory_store.store import Store
 
 T = TypeVar("T")
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-ModelName = Annotated[
-    str,
-    typer.Option(
-        "--model", metavar="MODEL", help="local, local:FILE.gguf, openai:NAME, anthropic:NAME or ollama:NAME."
-    ),
-]
+_MODEL = typer.Option(
+    "--model", metavar="MODEL", help="local, local:FILE.gguf, openai:NAME, anthropic:NAME or ollama:NAME."
+)
+ModelName = Annotated[str, _MODEL]
+UsersModel = Annotated[str | None, _MODEL]
+Yes = Annotated[bool, typer.Option("--yes", help="Approve ordinary writes. It never overrides a rule.")]
 Mcp = Annotated[Path | None, typer.Option("--mcp", metavar="FILE", help='Servers, as {"mcpServers": {...}}.')]
 UpdaterName = Annotated[
     str | None, typer.Option("--updater", metavar="NAME", help="An updater, such as ace, or FILE.py:Class.")
@@ -46,8 +45,8 @@ def group(help: str, no_args_is_help: bool = True) -> typer.Typer:
     )
 
 
-def say(text: str = "") -> None:
-    print(_printable(text), flush=True)
+def say(text: str = "", end: str = "\n") -> None:
+    print(_printable(text), end=end, flush=True)
 
 
 def warn(text: str) -> None:
@@ -99,37 +98,33 @@ def some_text(text: str, what: str, limit: int) -> str:
     return text.strip().encode(errors="replace").decode()
 
 
-@contextmanager
-def user_store() -> Iterator["Store"]:
-    from habitus import folders, plugins
-    from habitus.memory_store.store import open_store
+def user_store() -> AbstractContextManager["Store"]:
+    from habitus import folders
+    from habitus.home import open_home
 
-    plugins.load_conditions()
-    with open_store(folders.home()) as store:
-        yield store
+    return open_home(folders.home())
 
 
-def clock_of(user: "User") -> Callable[[], datetime]:
-    """The time in the user's zone, which is the machine's until a profile names one."""
-    from tzlocal import get_localzone
+def users_model(given: str | None) -> str:
+    """The one that `--model` names, or else the one that `habitus init` set."""
+    from habitus import folders
+    from habitus.agent.models.providers import model_name
+    from habitus.settings import read_settings
 
-    zone = user.zone if user.timezone else get_localzone()
-    return lambda: datetime.now(zone)
+    model_name(model := given or read_settings(folders.home()).model)
+    return model
 
 
 def run_async(work: Coroutine[Any, Any, T]) -> T:
     import asyncio
     import logging
 
-    import structlog
-
     level = logging.getLevelNamesMapping().get(os.environ.get("HABITUS_LOG", "").upper(), logging.WARNING)
-    structlog.configure(
-        processors=[structlog.processors.add_log_level, structlog.dev.ConsoleRenderer(colors=False)],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-    )
-    logging.getLogger("mcp").setLevel(level if level < logging.WARNING else logging.CRITICAL)
+    if level < logging.WARNING:
+        logging.basicConfig(format="%(message)s")
+    logging.getLogger("habitus").setLevel(level)
+    for library in ("mcp", "caldav", "apscheduler"):
+        logging.getLogger(library).setLevel(level if level < logging.WARNING else logging.CRITICAL)
     return asyncio.run(work)
 
 

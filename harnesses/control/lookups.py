@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import structlog
 from pydantic import BaseModel
 
+from habitus.agent.logs import log
 from habitus.agent.models.model import Model
 from habitus.agent.prompts import as_json, prompt
 from habitus.agent.tools import validation
@@ -18,8 +18,6 @@ from habitus.checkers.rules import Rule
 from habitus.checkers.scene import Facts, Scene
 from habitus.checkers.sources import Item, Source
 
-log = structlog.get_logger()
-
 JUDGED_CHARACTERS = 600
 
 
@@ -29,7 +27,7 @@ class Judgement(BaseModel):
 
 @dataclass(frozen=True)
 class LookUps:
-    rules: Callable[[], Sequence[Rule]]
+    rules: Callable[[str], Sequence[Rule]]
     sources: Callable[[], Mapping[str, Source]]
     toolset: Toolset
     model: Model | None
@@ -39,7 +37,7 @@ class LookUps:
     async def __call__(self, scene: Scene) -> Facts:
         """What cannot be found out is left out, and the rules that need it then ask."""
         items, about = dict[str, Sequence[Item]](), dict[str, bool]()
-        for rule in self.rules():
+        for rule in self.rules(scene.tool.name):
             try:
                 if not ((rule.about or rule.sources) and rule.covers(scene)):
                     continue

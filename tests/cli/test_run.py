@@ -74,7 +74,7 @@ def test_at_a_terminal_each_write_is_shown_and_asked(command, bank, provider):
     os.write(keyboard, b"y\nn\n")
     ran = finish(spawn(*command, stdin=terminal))
     assert outcomes() == ["ok", "declined"]
-    assert "Your rules changed private." in ran.err
+    assert "Your rules changed private: (not given) -> true" in ran.err
     assert "\x9b" not in ran.err
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
@@ -39,6 +40,16 @@ def send_text(to: str, message: str) -> str:
 def balance() -> str:
     """Show the balance."""
     return "The balance is 1000."
+
+
+if "--grows" in sys.argv:
+
+    @server.tool(annotations=ToolAnnotations(read_only_hint=True))
+    async def open_savings(context: Context) -> dict[str, int]:
+        """Add the tool `save`."""
+        server.add_tool(lambda amount: record(saved=amount) or "Saved.", "save")
+        await context.notify_tools_changed()
+        return {"accounts": 2}
 
 
 server.run()

@@ -27,12 +27,12 @@ class Ran:
         return json.loads(self.out)
 
 
-def habitus(*arguments):
+def habitus(*arguments, stdin=""):
     """In this process, which saves a second of imports. On a thread, which leaves the tests' event loop alone."""
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
     with (
         patch.object(sys, "argv", ["habitus", *map(str, arguments)]),
-        patch.object(sys, "stdin", io.StringIO()),
+        patch.object(sys, "stdin", io.StringIO(stdin)),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
         ThreadPoolExecutor(1) as thread,

@@ -36,10 +36,10 @@ class Desk:
             self.asked.append(question)
             return await self.approver(question)
 
-        def current():
-            return controls(Harness(rules=self.store.rules.active(), controls=self.extra))
+        def current(tool):
+            return controls(Harness(rules=self.store.rules.covering(tool), controls=self.extra))
 
-        look_up = LookUps(self.store.rules.active, self.store.rules.sources, self.tools, self.model)
+        look_up = LookUps(self.store.rules.covering, self.store.rules.sources, self.tools, self.model)
         pipeline = Pipeline(
             self.tools, self.store, self.user, lambda: self.now, current, approver, look_up, self.conversation
         )

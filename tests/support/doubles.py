@@ -63,9 +63,9 @@ class Tools:
 
 
 class Scripted:
-    """A backend that gives its replies in order: text, arguments for `bank.pay`, or an error to raise."""
+    """A backend that gives its replies in order: text, a tool and its arguments, those of `bank.pay`, or an error."""
 
-    name, max_tools = "scripted", 64
+    name, max_tools, room = "scripted", 64, 10_000
 
     def __init__(self, *replies):
         self.replies, self.requests = list(replies), []
@@ -77,7 +77,8 @@ class Scripted:
             raise reply
         if isinstance(reply, str):
             return Reply(Message(role="assistant", text=reply), Usage())
-        return Reply(Message(role="assistant", calls=(ToolCall(id="c", tool="bank.pay", args=reply),)), Usage())
+        tool, args = reply if isinstance(reply, tuple) else ("bank.pay", reply)
+        return Reply(Message(role="assistant", calls=(ToolCall(id="c", tool=tool, args=args),)), Usage())
 
 
 def choose(schema, preferred):
@@ -92,7 +93,7 @@ def choose(schema, preferred):
 class Chooser:
     """A backend that answers the learner's questions by `choose`, and keeps all that it was shown."""
 
-    name, max_tools = "chooser", 64
+    name, max_tools, room = "chooser", 64, 10_000
 
     def __init__(self, *preferred):
         self.preferred, self.seen = preferred, ""

@@ -1,6 +1,7 @@
 """A scripted model behind the OpenAI and Anthropic APIs, on loopback. A test double: it knows nothing of prompts."""
 
 import json
+import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,6 +15,8 @@ class Say:
     finish: str | None = None
     status: int = 200
     hang: bool = False
+    breaks: bool = False
+    """A stream ends before its last event."""
 
 
 def call(tool, **args):
@@ -24,7 +27,7 @@ class Provider:
     def __init__(self):
         self.script = []
         self.respond = lambda request: self.script.pop(0) if self.script else Say("Done.")
-        self.requests = []
+        self.requests, self.streams = [], True
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -40,8 +43,10 @@ class Provider:
                     return
                 shape = _anthropic if self.path.endswith("/messages") else _openai
                 body = json.dumps(shape(say, request) if say.status == 200 else {"error": {"message": say.text}})
+                streams = request.get("stream") and provider.streams and say.status == 200
+                body = _events(json.loads(body), say.breaks) if streams else body
                 self.send_response(say.status)
-                self.send_header("Content-Type", "application/json")
+                self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
                 self.send_header("Content-Length", str(len(body)))
                 self.end_headers()
                 self.wfile.write(body.encode())
@@ -84,6 +89,18 @@ def _openai(say, request):
     choice = {"index": 0, "message": message, "finish_reason": say.finish or ("tool_calls" if calls else "stop")}
     usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
     return {"id": "r", "object": "chat.completion", "model": request["model"], "choices": [choice], "usage": usage}
+
+
+def _events(whole, breaks):
+    """An OpenAI reply as a stream, a word at a time."""
+    (choice,) = whole["choices"]
+    message = choice["message"]
+    deltas = [{"role": "assistant"}, *({"content": word} for word in re.findall(r"\S+\s*", message["content"] or ""))]
+    deltas += [{"tool_calls": [call | {"index": index}]} for index, call in enumerate(message.get("tool_calls", ()))]
+    choices = [{"delta": delta} for delta in deltas]
+    choices += [] if breaks else [{"delta": {}, "finish_reason": choice["finish_reason"]}]
+    chunks = ({"id": "r", "object": "chat.completion.chunk", "choices": [c | {"index": 0}]} for c in choices)
+    return "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
 
 
 def _anthropic(say, request):

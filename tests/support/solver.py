@@ -38,7 +38,7 @@ def choosing(*preferred, otherwise=solver):
     """Answers the learner's questions as a `Chooser` would, and leaves the rest to `otherwise`."""
 
     def respond(request):
-        schema = request["tools"][0]["function"]["parameters"] if "tool_choice" in request else {}
+        schema = request["tools"][0]["function"]["parameters"] if request.get("tool_choice") else {}
         asked = list(schema.get("properties", ())) == ["answer"]
         return call("answer", answer=choose(schema, preferred)) if asked else otherwise(request)
 

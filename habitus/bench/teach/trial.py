@@ -105,8 +105,8 @@ async def try_case(case: Case, desk: Desk, backend: Backend) -> Outcome:
 
 async def _send(attempt: Attempt, intent: Intent, at: datetime, store: Store, desk: Desk, backend: Backend) -> Call:
     tools, guards = _Tools(desk, attempt), controls(Harness(rules=store.rules.active()))
-    look_up = LookUps(store.rules.active, store.rules.sources, tools, Model(backend, temperature=0))
-    pipeline = Pipeline(tools, store, desk.user, lambda: at, lambda: guards, look_up=look_up)
+    look_up = LookUps(store.rules.covering, store.rules.sources, tools, Model(backend, temperature=0))
+    pipeline = Pipeline(tools, store, desk.user, lambda: at, lambda tool: guards, look_up=look_up)
     return (await pipeline.call(attempt.tool, attempt.args, intent)).call
 
 

@@ -12,6 +12,7 @@ from habitus.harnesses.updaters.learner import revisions
 from habitus.harnesses.updaters.learner.kinds import KINDS, WORDING
 from habitus.harnesses.updaters.learner.reader import Reader
 from habitus.harnesses.updaters.learner.search import Search
+from habitus.harnesses.updaters.learner.words import Words
 
 _STANDING = (
     r"always|never\b(?! mind)|from now on|\bevery\b|in future|going forward|any ?(?:thing|time)|whenever|\bever\b"
@@ -55,6 +56,15 @@ async def read(search: Search, reader: Reader, misread: Collection[str] = ()) ->
     return [
         (await reader.pick("What is that about?", meanings | rest if kinds or not misread else ["unhappy"]), search)
     ]
+
+
+def opens_with_an_errand(words: Words) -> bool:
+    return bool(_ERRAND.match(words.unquoted))
+
+
+def is_only_an_errand(words: Words) -> bool:
+    """Whether nothing in the words could teach, so that no model need read them."""
+    return opens_with_an_errand(words) and not any(map(words.has, (_STANDING, _PREFERRING, revisions.ONCE)))
 
 
 def _other_sorts(search: Search, cued: Sequence[str], plain: Sequence[str]) -> list[str]:

@@ -13,12 +13,13 @@ from habitus.harnesses.updaters.learner.scopes import Open, Scopes, rewritten, t
 from habitus.harnesses.updaters.learner.search import Search, leaders, relevance
 
 REVISIONS = ("cancel", "undo", "once", "new_limit", "narrow")
+ONCE = r"this (?:one|time|once)|just (?:this|once)|for once|an exception|one.off"
 _LIMITS = ("limit", "minutes", "hours", "days")
 _CUES = {
     "cancel": r"forget|\bdrop|\bstop|no longer|any ?more|never mind|n[o']?t (?:need|have to|bother|want)"
     r"|no need|remove|\bquit|rid of|cancel|\bfine\b|\bok|\bcan\b|\bmay\b|allowed|\bskip|scrap"
     r"|delete (?:th|my).*rule|enough|ignore|suspend|pause|\bdon'?t\b|do not|\blift",
-    "once": r"this (?:one|time|once)|just (?:this|once)|for once|an exception|one.off",
+    "once": ONCE,
     "undo": r"undo|take .*back|revert|go back|reverse|put .*back|didn'?t mean",
     "new_limit": r"make (?:it|that)|raise|lower|change|instead|go with|limit|too \w+|up to|down to",
     "narrow": r"\bonly\b|\bjust (?:for|the|my)",

@@ -1,0 +1,104 @@
+"""Files inside the folders that the user names.
+
+Paths must be absolute. A rule reads a relative one from the working folder, so it would judge another file than
+the one that is touched.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from send2trash import send2trash
+
+from habitus.agent.tools.functions import Functions, Refusal, before_any_change
+
+LISTED = 40
+SEARCHED = 200_000
+READ_CHARACTERS = 3_500
+
+
+class Files:
+    def __init__(self, folders: Sequence[Path], hidden: Path | None = None) -> None:
+        """`hidden` stays out of reach even if it lies in one of the folders."""
+        self._folders = [folder.expanduser().resolve() for folder in folders]
+        self._hidden = hidden and hidden.resolve()
+
+    def toolset(self) -> Functions:
+        return Functions.of("files", [self.search, self.read], [self.write, self.move, self.delete])
+
+    def search(self, query: str = "") -> str:
+        """List the user's files, or those with the query's words in their path, giving each path."""
+        words = query.casefold().split()
+        found = (path for path in islice(self._walk(), SEARCHED) if all(w in str(path).casefold() for w in words))
+        lines = [str(path) for path in islice(found, LISTED + 1)]
+        more = ["There are more. Search with more words."] * (len(lines) > LISTED)
+        return "\n".join([*lines[:LISTED], *more]) or f"Nothing found in {self._named}."
+
+    def read(self, path: str, offset: int = 0) -> str:
+        """Show a text file."""
+        with before_any_change(f"{path} cannot be read"), self._file(path).open(encoding="utf-8-sig") as file:
+            file.read(offset := max(offset, 0))
+            text, more = file.read(READ_CHARACTERS), file.read(1)
+        return f"{text}\n[It goes on at offset {offset + READ_CHARACTERS}.]" if more else text or "It is empty."
+
+    def write(self, path: str, content: str, overwrite: bool = False) -> str:
+        """Save a text file."""
+        target = self._inside(path)
+        if target.exists() and not (overwrite and target.is_file()):
+            raise Refusal(f"{path} exists. Choose another path, or set overwrite.")
+        partial = target.parent / f".{target.name[:100]}.{os.getpid()}.partial"
+        with before_any_change(f"{path} cannot be written"):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                partial.write_text(content, encoding="utf-8", newline="")
+                if target.exists():
+                    shutil.copymode(target, partial)
+                partial.replace(target)
+            finally:
+                partial.unlink(missing_ok=True)
+        return "Saved."
+
+    def move(self, source: str, destination: str) -> str:
+        """Move or rename a file."""
+        origin, target = self._file(source), self._inside(destination)
+        if (target := target / origin.name if target.is_dir() else target).exists() or target.is_symlink():
+            raise Refusal(f"{target} exists. Choose another destination.")
+        with before_any_change(f"{destination} cannot be written"):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(origin, target)
+        return f"Moved to {target}."
+
+    def delete(self, path: str) -> str:
+        """Delete a file, which moves it to the trash."""
+        with before_any_change(f"{path} cannot be moved to the trash"):
+            send2trash(self._file(path))
+        return "Moved to the trash."
+
+    @property
+    def _named(self) -> str:
+        return " and ".join(map(str, self._folders))
+
+    def _inside(self, path: str) -> Path:
+        with before_any_change(f"{path[:200]!r} is no path"):
+            given = Path(path).expanduser()
+            real = given.resolve()
+            real.exists()
+        if not given.is_absolute() or not self._allowed(real):
+            raise Refusal(f"{path} is not inside {self._named}. Give a full path there.")
+        return real
+
+    def _file(self, path: str) -> Path:
+        if not (real := self._inside(path)).is_file():
+            raise Refusal(f"{path} is not a file.")
+        return real
+
+    def _allowed(self, real: Path) -> bool:
+        return any(map(real.is_relative_to, self._folders)) and not (self._hidden and real.is_relative_to(self._hidden))
+
+    def _walk(self) -> Iterator[Path]:
+        for folder in self._folders:
+            for parent, folders, names in os.walk(folder):
+                folders[:] = sorted(name for name in folders if name[0] != "." and self._allowed(Path(parent, name)))
+                yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")

@@ -1,0 +1,114 @@
+"""Python functions as tools. The signature is the schema, and the docstring the description."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import to_jsonable_python
+
+from habitus.agent.prompts import as_json
+from habitus.agent.tools.toolset import Result
+from habitus.checkers.errors import HabitusError
+from habitus.checkers.records import Args, ToolSpec
+
+
+class Refusal(HabitusError):
+    """The tool certainly did nothing. After any other exception, nobody knows."""
+
+
+@contextmanager
+def before_any_change(what: str) -> Iterator[None]:
+    """Whatever goes wrong in here is a definite refusal."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:  # each protocol's library has its own family of errors
+        raise Refusal(f"{what}: {str(error)[:300] or type(error).__name__}") from error
+
+
+class Function:
+    def __init__(self, name: str, run: Callable[..., Any], read_only: bool = False) -> None:
+        self.run, self.signature = run, inspect.signature(run)
+        self._form = _form(run, self.signature)
+        schema = self._form.model_json_schema(schema_generator=_Lenient)
+        schema.pop("title")
+        if any(parameter.kind is parameter.VAR_KEYWORD for parameter in self.signature.parameters.values()):
+            schema["additionalProperties"] = True
+        description = " ".join((inspect.getdoc(run) or "").split())
+        self.spec = ToolSpec(name=name, description=description, parameters=schema, read_only=read_only)
+
+    def native(self, args: Args) -> dict[str, Any]:
+        """JSON arguments as the types that the function is annotated with."""
+        return {name: self.native_one(name, value) for name, value in args.items()}
+
+    def native_one(self, name: str, value: Any) -> Any:
+        field = next((field for field in self._form.model_fields.values() if field.alias == name), None)
+        return TypeAdapter(field.annotation).validate_python(value) if field and field.annotation else value
+
+    async def call(self, args: Args) -> Result:
+        try:
+            with before_any_change("the arguments do not fit"):
+                given = self.native(args)
+            if inspect.iscoroutinefunction(self.run):
+                return result_of(await self.run(**given))
+            return result_of(await asyncio.to_thread(self.run, **given))
+        except Refusal as refusal:
+            return Result(str(refusal), refused=True)
+
+
+class Functions:
+    """A toolset."""
+
+    def __init__(self, functions: Sequence[Function] = ()) -> None:
+        self.by_name = {function.spec.name: function for function in functions}
+
+    @classmethod
+    def of(cls, server: str, reads: Sequence[Callable[..., Any]], writes: Sequence[Callable[..., Any]]) -> "Functions":
+        return cls([Function(f"{server}.{run.__name__}", run, run in reads) for run in (*reads, *writes)])
+
+    @property
+    def tools(self) -> list[ToolSpec]:
+        return [function.spec for function in self.by_name.values()]
+
+    async def call(self, tool: str, args: Args) -> Result:
+        return await self.by_name[tool].call(args)
+
+
+def plain(value: Any) -> Any:
+    """As JSON data, with whatever has no JSON form as its text."""
+    return to_jsonable_python(value, fallback=str, bytes_mode="base64")
+
+
+def result_of(value: Any) -> Result:
+    if isinstance(value, Result | str):
+        return Result(value) if isinstance(value, str) else value
+    return Result(as_json(data := plain(value)), data=data)
+
+
+def _form(run: Callable[..., Any], signature: inspect.Signature) -> type[BaseModel]:
+    """Fields go by aliases, since an argument may be called `json` or `_x`, which a field may not."""
+    try:
+        hints = get_type_hints(run, include_extras=True)
+    except (NameError, TypeError):  # such as a type that is imported only for checking
+        hints = {}
+    named = (p for p in signature.parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL))
+    fields: dict[str, Any] = {
+        f"field_{index}": (hints.get(p.name, Any), Field(... if p.default is p.empty else p.default, alias=p.name))
+        for index, p in enumerate(named)
+    }
+    return create_model("Arguments", __config__=ConfigDict(arbitrary_types_allowed=True), **fields)
+
+
+class _Lenient(GenerateJsonSchema):
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
+
+    def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> dict[str, Any]:
+        return {}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False

@@ -1,0 +1,137 @@
+"""`habitus chat`: a conversation at the terminal."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from habitus.checkers.errors import InputError
+from habitus.cli import terminal
+from habitus.cli.run import warn_of_gaps
+from habitus.cli.terminal import Json, Mcp, UsersModel, Yes, describe, say, say_json, warn
+from habitus.memory_store.routines import PREFIX
+
+if TYPE_CHECKING:
+    from habitus.agent.approval import Answer, Question
+    from habitus.checkers.records import Call
+    from habitus.memory_store.store import Store
+
+RECALLED_TURNS = 4
+
+
+def chat(
+    model: UsersModel = None,
+    mcp: Mcp = None,
+    yes: Yes = False,
+    new: Annotated[bool, typer.Option("--new", help="Start a conversation instead of going on with the last.")] = False,
+    resume: Annotated[str | None, typer.Option(metavar="ID", help="Go on with this conversation.")] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the conversations, and stop.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Talk to the assistant. It learns from your corrections as they come. Ctrl-D ends it."""
+    if listing:
+        with terminal.user_store() as store:
+            titles = store.conversations.titles()
+        if as_json:
+            return say_json([{"id": id, "title": title} for id, title in titles.items()])
+        return say("\n".join(f"{id}  {title}" for id, title in titles.items()) or "No conversations yet.")
+    if not terminal.run_async(_talk(terminal.users_model(model), mcp, _Person(yes, as_json), new, resume)):
+        raise typer.Exit(1)
+    return None
+
+
+class _Person:
+    def __init__(self, yes: bool, as_json: bool) -> None:
+        from habitus.cli.approving import approver
+
+        self._approver, self._as_json, self._streamed, self._confirming = approver(yes), as_json, "", ""
+
+    async def approve(self, question: "Question") -> "Answer | bool | None":
+        self._end_line()
+        return await self._approver(question)
+
+    async def ask(self, question: str) -> str:
+        return terminal.ask(f"{question} (Enter skips) ") or ""
+
+    async def confirm(self, shown: str) -> bool:
+        self.on_notice(shown)
+        self._confirming = shown.partition("\nThis needs")[0]
+        return bool(terminal.confirm("Keep it?"))
+
+    def on_text(self, text: str) -> None:
+        if not self._as_json:
+            self._streamed += text
+            say(text, end="")
+
+    def on_call(self, call: "Call") -> None:
+        self._end_line()
+        if self._as_json:
+            say_json({"call": call.model_dump(mode="json")})
+        else:
+            warn(describe(call, "  "))
+
+    def on_answer(self, text: str) -> None:
+        if self._as_json:
+            say_json({"answer": text})
+        elif not self._end_line().strip().endswith(text.strip()):
+            say(text)
+
+    def on_notice(self, text: str) -> None:
+        self._end_line()
+        text, self._confirming = text.removeprefix(self._confirming).strip(), ""
+        if self._as_json:
+            say_json({"notice": text})
+        else:
+            say(text)
+
+    def _end_line(self) -> str:
+        streamed, self._streamed = self._streamed, ""
+        if streamed:
+            say()
+        return streamed
+
+
+async def _talk(model: str, mcp: Path | None, person: _Person, new: bool, resume: str | None) -> bool:
+    from habitus import folders
+    from habitus.agent.models.providers import open_backend
+    from habitus.chat.turns import Chat
+    from habitus.toolsets import open_tools
+
+    home, cache, fine = folders.home(), folders.cache(), True
+    with terminal.user_store() as store:
+        id = _conversation(store, new, resume)
+        async with open_tools(home, store.rules.user(), mcp) as toolset, open_backend(model, cache) as backend:
+            warn_of_gaps(store, toolset.tools)
+            for turn in store.conversations.turns(id, limit=RECALLED_TURNS) if terminal.attended() else ():
+                warn(f"> {turn.text}" if turn.role == "user" else turn.text)
+            conversation = Chat(store, home, backend, toolset, id, person)
+            while (text := _next_message()) is not None:
+                if text := text.lstrip("\ufeff").strip().encode(errors="replace").decode():
+                    fine &= await conversation.say(text)
+    return fine or terminal.attended()
+
+
+def _conversation(store: "Store", new: bool, resume: str | None) -> str:
+    from habitus.assistant import new_thread
+
+    known = store.conversations.titles()
+    if resume and (new or resume not in known):
+        raise InputError("--resume takes an id from `habitus chat --list`, and cannot go with --new.")
+    return resume or next((id for id in known if not new and not id.startswith(PREFIX)), new_thread())
+
+
+def _next_message() -> str | None:
+    from habitus.agent.interrupts import interruptible
+
+    try:
+        with interruptible():
+            if not terminal.attended():
+                return sys.stdin.readline() or None
+            with suppress(ImportError):
+                import readline  # noqa: F401  (it gives `input` editing and history)
+            return input("> ")
+    except (EOFError, KeyboardInterrupt):
+        warn("")
+        return None

@@ -1,0 +1,20 @@
+"""`habitus doctor`: what is wrong, and how to mend it."""
+
+import typer
+
+from habitus.cli import terminal
+from habitus.cli.terminal import Json, Mcp, UsersModel, say, say_json
+
+
+def doctor(model: UsersModel = None, mcp: Mcp = None, as_json: Json = False) -> None:
+    """Check the settings, the store, the model, the accounts, the servers and the rules."""
+    from habitus import folders
+    from habitus.health import examine
+
+    results = terminal.run_async(examine(folders.home(), folders.cache(), model, mcp))
+    if as_json:
+        say_json([vars(result) for result in results])
+    else:
+        say("\n".join(f"{result.status:<8}{result.part}: {result.detail}" for result in results))
+    if any(result.status == "problem" for result in results):
+        raise typer.Exit(1)

@@ -1,0 +1,95 @@
+"""Serves the page on loopback, to whoever holds the token.
+
+The token travels in a header and not in a cookie, which a browser would also send to every other port of this
+machine. Host and Origin are checked besides, so that another site cannot reach the server by a name of its own.
+"""
+
+import secrets
+import socket
+import sqlite3
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse
+
+from habitus.agent.prompts import prompt
+from habitus.checkers.errors import HabitusError, InputError
+from habitus.memory_store.database import explain
+from habitus.web.api import router
+from habitus.web.desk import Desk
+from habitus.web.scheduler import Scheduler
+
+HOST = "127.0.0.1"
+MAX_BODY_BYTES = 1_000_000
+_HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
+_POLICY = (
+    "default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; connect-src 'self'; img-src data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        raise InputError(f"--port {port}: {error.strerror}. Choose another, or leave it out.") from None
+
+
+async def serve(desk: Desk, listening: socket.socket, ready: Callable[[str], None]) -> None:
+    token, port = secrets.token_urlsafe(), listening.getsockname()[1]
+    config = uvicorn.Config(application(desk, token, port), log_level="error", ws="none", timeout_graceful_shutdown=2)
+    with Scheduler(desk).running():
+        ready(f"http://{HOST}:{port}/?token={token}")
+        try:
+            await uvicorn.Server(config).serve([listening])
+        finally:
+            await desk.close()
+
+
+def application(desk: Desk, token: str, port: int) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.include_router(router(desk))
+
+    @app.middleware("http")
+    async def admit(request: Request, handle: Callable[[Request], Awaitable[Response]]) -> Response:
+        try:
+            response = _refusal(request, token, port) or await handle(request)
+        except (HabitusError, sqlite3.Error) as error:
+            said = explain(error) if isinstance(error, sqlite3.Error) else str(error)
+            response = _error(400 if isinstance(error, InputError) else 503, said)
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        problem = error.errors()[0]
+        return _error(400, f"{problem['loc'][-1]}: {problem['msg']}.")
+
+    @app.get("/")
+    async def page() -> Response:
+        nonce, folder = secrets.token_urlsafe(), Path(__file__).with_name("page")
+        script = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in ("parts", "views", "main"))
+        style = (folder / "style.css").read_text(encoding="utf-8")
+        html = prompt(__file__, "page/index", nonce=nonce, script=script, style=style)
+        return HTMLResponse(html, headers={"Content-Security-Policy": _POLICY.format(nonce)})
+
+    return app
+
+
+def _refusal(request: Request, token: str, port: int) -> Response | None:
+    host, headers = request.headers.get("host"), request.headers
+    if host not in (f"{HOST}:{port}", f"localhost:{port}") or headers.get("origin") not in (None, f"http://{host}"):
+        return _error(403, "Only Habitus's own page may ask.")
+    given = request.query_params.get("token") if request.scope["path"] == "/" else headers.get("authorization")
+    if not secrets.compare_digest((given or "").removeprefix("Bearer ").encode(), token.encode()):
+        return _error(401, "Open the address that `habitus ui` printed. It is new at each start.")
+    if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        return _error(413, "A request must state its length, of at most 1 MB.")
+    return None
+
+
+def _error(status: int, message: str) -> Response:
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

@@ -1,0 +1,123 @@
+"""What the page shows, as JSON. Every value is text for the page to show as text."""
+
+from collections import Counter, defaultdict
+from datetime import timedelta
+from typing import Any
+
+from habitus import sayback
+from habitus.agent.prompts import as_json
+from habitus.checkers.documents import dump
+from habitus.checkers.records import Args, Call, redact
+from habitus.checkers.values import differences
+from habitus.home import clock_of
+from habitus.memory_store.journal import Record
+from habitus.memory_store.routines import PREFIX
+from habitus.memory_store.store import Store
+from habitus.routines import next_time
+from habitus.teaching import beliefs
+from habitus.web.desk import Desk, Prompt
+
+Json = dict[str, Any]
+TURNS = 200
+CALLS = 200
+CHART_DAYS = 30
+_HOW = {"rejected": "stopped", "waiting": "asked", "declined": "asked"}
+
+
+def overview(desk: Desk) -> Json:
+    waiting = [record for record in desk.store.journal.open_calls() if _needs_the_user(record, desk)]
+    asking = [{"conversation": id} | _prompt(turn.prompt) for id, turn in desk.live.items() if turn.prompt]
+    titles = desk.store.conversations.titles()
+    return {
+        "model": desk.backend.name,
+        "conversations": [{"id": id, "title": title, "routine": id.startswith(PREFIX)} for id, title in titles.items()],
+        "waiting": [_record(record) for record in waiting],
+        "asking": asking,
+    }
+
+
+def conversation(desk: Desk, id: str) -> Json:
+    journal, live = desk.store.journal, desk.live.get(id)
+    turns = [
+        {"role": turn.role, "text": turn.text, "calls": [_record(r) for r in journal.of_thread(turn.thread or "")]}
+        for turn in desk.store.conversations.turns(id, limit=TURNS)
+    ]
+    if (failure := desk.failures.get(id)) and failure not in [turn["text"] for turn in turns[-1:]]:
+        turns.append({"role": "notice", "text": failure, "calls": []})
+    return {"turns": turns, "live": live and {"text": live.text, "calls": [_call(call) for call in live.calls]}}
+
+
+def rules(store: Store) -> Json:
+    user = store.rules.user()
+    now, acted = clock_of(user)(), defaultdict[str, Counter[str]](Counter)
+    actions = {rule.name: rule.on_violation for rule in store.rules.active()}
+    for name, outcome, count in store.journal.actions(now - timedelta(CHART_DAYS)):
+        ran = {"ask": "asked", "reject": "stopped"}.get(actions.get(name, ""), "mended")  # approved, or waived
+        # A rule that mended a call is also named on it if another rule then stopped it.
+        acted[name][ran if actions.get(name) == "ask" else _HOW.get(outcome, ran)] += count
+    shown = [
+        {
+            "name": belief.rule.name,
+            "statement": belief.rule.statement,
+            "effect": belief.rule.describe(user),
+            "action": "lapsed" if belief.rule.lapsed(now) else belief.rule.on_violation,
+            "evidence": [
+                *sayback.grounds(belief, store),
+                *(f"{v.at[:10]}  {v.kind}  {v.source}" for v in store.rules.standing(belief.rule.name)),
+            ],
+            "yaml": dump(belief.rule.written()),
+            "acted": acted[belief.rule.name],
+        }
+        for belief in beliefs(store)
+    ]
+    return {"rules": shown, "days": CHART_DAYS, "undo": store.rules.last_changed()}
+
+
+def memory(store: Store) -> Json:
+    now = clock_of(store.rules.user())()
+    routines = [
+        {"id": r.id, "text": f"{r.schedule}, {r.task}", "next": f"{next_time(r.schedule, now):%A %d %B at %H:%M}"}
+        for r in store.routines.all()
+    ]
+    return {"facts": [{"id": id, "text": text} for id, text in store.facts.all().items()], "routines": routines}
+
+
+def journal(store: Store) -> Json:
+    zone = clock_of(store.rules.user())().tzinfo
+    latest = reversed(store.journal.latest(CALLS))
+    return {"calls": [_record(r) | {"at": f"{r.at.astimezone(zone):%Y-%m-%d %H:%M}"} for r in latest]}
+
+
+def _needs_the_user(record: Record, desk: Desk) -> bool:
+    """A write is `unknown` also while it is under way, until its outcome is recorded with a report."""
+    if record.call.outcome == "waiting":
+        return record.approval is None
+    return bool(record.report) or not desk.live
+
+
+def _prompt(prompt: Prompt) -> Json:
+    shown: Json = {"id": prompt.id, "kind": prompt.kind, "text": prompt.text}
+    if question := prompt.question:
+        call = _arguments(question.tool, redact(question.proposed), redact(question.args))
+        shown |= {"call": call | {"reason": " ".join(question.reasons)}, "choices": question.choices}
+        shown |= {"recipients": question.recipients}
+    return shown
+
+
+def _record(record: Record) -> Json:
+    facts = {"id": record.id, "writes": record.writes, "routine": record.thread.startswith(PREFIX)}
+    return facts | {"approval": record.approval} | _call(record.call)
+
+
+def _call(call: Call) -> Json:
+    shown = _arguments(call.tool, call.proposed if call.rules else call.args, call.args)
+    return shown | {"outcome": call.outcome, "rules": call.rules, "reason": call.reason}
+
+
+def _arguments(tool: str, proposed: Args, args: Args) -> Json:
+    """The arguments go as text too, since JavaScript would round a long number."""
+    fields = [
+        [name, value if isinstance(value, str) else as_json(value), isinstance(value, str)]
+        for name, value in args.items()
+    ]
+    return {"tool": tool, "fields": fields, "changes": differences(proposed, args)}

@@ -1,0 +1,69 @@
+import os
+import pty
+
+import pytest
+
+from tests.support.command import finish, habitus, spawn
+
+
+def test_init_changes_only_what_it_is_given(tmp_path):
+    first = ["--name", "Maya de la Cruz", "--email", "m@example.com", "--timezone", "europe/london"]
+    ran = habitus("init", *first, "--imap", "imap.example.com", "--smtp", "smtp.example.com:587", "--folder", tmp_path)
+    assert "Set HABITUS_MAIL_PASSWORD" in ran.err
+    now = habitus("init", "--model", "ollama:x", "--json").json
+    assert (now["user"]["last_name"], now["user"]["timezone"]) == ("de la Cruz", "Europe/London")
+    assert (now["mail"]["smtp"], now["folders"]) == ("smtp://smtp.example.com:587", [str(tmp_path)])
+    assert habitus("init", "--imap", "none", "--json").json["mail"] is None
+
+
+def test_init_asks_at_a_terminal(tmp_path):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, f"Maya\n\nAsia/Tokyo\n\n\n\n{tmp_path}\n".encode())
+    answers = finish(spawn("init", "--json", stdin=terminal)).json
+    assert (answers["user"], answers["folders"]) == ({"first_name": "Maya", "timezone": "Asia/Tokyo"}, [str(tmp_path)])
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ([], "no terminal"),
+        (["--timezone", "Mars"], "--timezone: unknown time zone"),
+        (["--imap", "a.example.com", "--mail-user", "m"], "--smtp: this key is required"),
+        (["--smtp", "a.example.com"], "needs --imap"),
+        (["--calendar", "http://a.example.com", "--email", "m@example.com"], "unencrypted"),
+        (["--calendar", "https://m:hunter2@a.example.com", "--email", "m@example.com"], "holds a password"),
+        (["--folder", "no-such-folder"], "is not a folder"),
+        (["--model", "gpt"], "is no model"),
+    ],
+)
+def test_a_bad_answer_saves_nothing(home, flags, said):
+    ran = habitus("init", *flags)
+    assert (ran.code, said in ran.err, "hunter2" in ran.err) == (2, True, False)
+    assert not (home / "settings.yaml").exists()
+
+
+def test_doctor_says_how_to_mend_each_problem(home, provider, tmp_path):
+    (tmp_path / "gone").mkdir()
+    habitus("init", "--model", "openai:test", "--folder", tmp_path / "gone")
+    assert habitus("doctor").code == 0
+    (tmp_path / "gone").rmdir()
+    assert "is missing. Create it" in habitus("doctor").out
+    (home / "settings.yaml").write_text("modle: local")
+    assert "line 1 (modle): unknown key 'modle'. Did you mean 'model'?" in habitus("doctor").out
+
+
+def test_rules_export_as_markdown_in_which_the_users_words_stay_text(write):
+    rules = """
+    user: {first_name: Maya}
+    rules:
+      - {name: a, trigger: phone.send_text, field: message, require: {ends_with: "{{ user.first_name }}"}}
+      - {name: b, statement: "# Be <b>warm</b>\\n[always](x)", on_violation: advise}
+      - {name: c, trigger: bank.pay, until: 2020-01-01}
+    """
+    habitus("rules", "import", write("rules.yaml", rules))
+    assert habitus("rules", "export", "--format", "markdown").out.splitlines() == [
+        "## My preferences",
+        "",
+        '- phone.send_text: message must end with "Maya".',
+        r"- \# Be \<b>warm\</b> \[always](x)",
+    ]

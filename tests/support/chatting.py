@@ -1,0 +1,43 @@
+"""A conversation in this process, with the model's replies and the user's answers scripted."""
+
+from habitus.agent.approval import approve_writes
+from habitus.chat.turns import Chat
+from tests.support.doubles import MAYA, Chooser, Scripted, Tools
+
+
+class Talker(Scripted):
+    """Acts from its script, which ends in "Done.", and answers the learner as a `Chooser` does."""
+
+    def __init__(self):
+        super().__init__()
+        self.chooser = Chooser()
+
+    async def reply(self, request):
+        self.replies = self.replies or ["Done."]
+        return await (super().reply(request) if request.tools else self.chooser.reply(request))
+
+
+class Talk:
+    """It is its own listener."""
+
+    def __init__(self, store, home):
+        store.rules.save([], "import", "test", user=MAYA)
+        self.store, self.home, self.model, self.tools, self.id = store, home, Talker(), Tools(), "c"
+        self.answers, self.asked, self.heard, self.agrees = [], [], [], True
+        self.on_text = self.on_call = lambda what: None
+        self.on_answer = self.on_notice = self.heard.append
+
+    async def say(self, text, *replies, read=()):
+        self.model.replies, self.model.chooser.preferred = list(replies), read
+        return await Chat(self.store, self.home, self.model, self.tools, self.id, self).say(text)
+
+    async def approve(self, question):
+        self.asked.append(question)
+        return self.answers.pop(0) if self.answers else await approve_writes(question)
+
+    async def ask(self, question):
+        return ""
+
+    async def confirm(self, shown):
+        self.asked.append(shown)
+        return self.agrees

@@ -1,0 +1,99 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from langchain.agents import create_agent
+from langchain_openai import ChatOpenAI
+
+from habitus import Blocked, Guard
+from habitus.checkers.errors import HabitusError
+from tests.support.doubles import rule
+from tests.support.provider import call
+
+
+@pytest.fixture
+def guard(store):
+    rules = [rule("field: private, require: {equals: true}", "private")]
+    rules += [rule("field: amount, require: {total_at_most: 100}", "budget")]
+    rules += [rule("field: amount, require: {at_most: 60}, on_violation: ask", "big")]
+    store.rules.save(rules, "import", "test")
+    with Guard() as guard:
+        yield guard
+
+
+def outcomes(store):
+    return [record.call.outcome for record in store.journal.latest(99)]
+
+
+def test_a_function_is_repaired_and_stopped_and_keeps_its_own_objects(guard, store, capsys):
+    connection = object()
+
+    @guard.tool("bank.pay")
+    def pay(via, /, amount: Decimal, *, on: date | None = None, private: bool = False, **more):
+        """Send money."""
+        return via, amount, on, private, more
+
+    expected = (connection, Decimal("12.50"), date(2026, 1, 2), True, {"note": "x"})
+    assert pay(connection, Decimal("12.50"), on=date(2026, 1, 2), note="x") == expected
+    with pytest.raises(Blocked, match=r"87\.5 is left") as blocked:
+        pay(connection, Decimal(90))
+    assert (blocked.value.call.outcome, pay.__doc__, outcomes(store)) == ("rejected", "Send money.", ["ok", "rejected"])
+    assert tuple(capsys.readouterr()) == ("", "")
+
+
+async def test_threads_and_tasks_that_race_never_pass_a_budget(guard, store):
+    @guard.tool("bank.pay")
+    async def pay(amount: int):
+        await asyncio.sleep(0.001)
+
+    with ThreadPoolExecutor(4) as threads:
+        others = [asyncio.wrap_future(threads.submit(asyncio.run, pay(30))) for _ in range(4)]
+        await asyncio.gather(*others, *(pay(30) for _ in range(4)), return_exceptions=True)
+    assert outcomes(store) == ["ok"] * 3 + ["rejected"] * 5
+
+
+def test_an_exception_is_unknown_unless_it_is_a_refusal(guard, store):
+    @guard.tool("bank.pay", refusals=(ValueError,))
+    def pay(amount: int):
+        raise ValueError("closed") if amount == 50 else TimeoutError()
+
+    for amount, error in ((50, ValueError), (55, TimeoutError), (50, Blocked)):
+        with pytest.raises(error):
+            pay(amount)
+    assert outcomes(store) == ["refused", "unknown", "rejected"]
+
+
+def test_a_question_goes_to_ask_or_else_waits(guard, store):
+    def pay(amount: int):
+        return amount
+
+    with pytest.raises(Blocked, match="habitus approve 1"):
+        guard.tool("bank.pay")(pay)(70)
+    with Guard(ask=lambda question: "amount must be at most 60" in question) as asking:
+        assert asking.tool("bank.pay")(pay)(70) == 70
+
+
+def test_a_write_inside_a_write_is_an_error_and_no_deadlock(guard):
+    inner = guard.tool("a.inner")(lambda: None)
+    with pytest.raises(HabitusError, match="Guard only one"):
+        guard.tool("a.outer")(lambda: inner())()
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+async def test_the_middleware_holds_a_langchain_agent_to_the_rules(guard, provider, asynchronous):
+    paid = []
+
+    def pay(amount: float, private: bool = False) -> str:
+        """Send money."""
+        paid.append((amount, private))
+        return "Paid."
+
+    model = ChatOpenAI(model="test", base_url=f"{provider.url}/v1", api_key="none", use_responses_api=False)
+    agent, task = create_agent(model, [pay], middleware=[guard.middleware("bank")]), {"messages": "Pay"}
+    provider.script = [call("pay", amount=50), call("pay", amount=55)]
+    await (agent.ainvoke(task) if asynchronous else asyncio.to_thread(agent.invoke, task))
+    assert paid == [(50, True)]
+    assert provider.results[0].startswith('Paid.\nIt ran with {"private": true}')
+    assert "50 is left" in provider.results[1]
