@@ -37,7 +37,7 @@ def test_a_function_is_repaired_and_stopped_and_keeps_its_own_objects(guard, sto
 
     expected = (connection, Decimal("12.50"), date(2026, 1, 2), True, {"note": "x"})
     assert pay(connection, Decimal("12.50"), on=date(2026, 1, 2), note="x") == expected
-    with pytest.raises(Blocked, match=r"87\.5 is left") as blocked:
+    with pytest.raises(Blocked, match=r"87\.50 is left") as blocked:
         pay(connection, Decimal(90))
     assert (blocked.value.call.outcome, pay.__doc__, outcomes(store)) == ("rejected", "Send money.", ["ok", "rejected"])
     assert tuple(capsys.readouterr()) == ("", "")

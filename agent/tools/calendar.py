@@ -64,9 +64,8 @@ class Calendar:
         if repeat != "never":
             event.add("rrule", _REPEATS[repeat])
         document.add_component(event)
-        document.add_missing_timezones()
         with self._open() as calendar:
-            calendar.add_event(document.to_ical().decode())
+            calendar.add_event(_written(document))
         return f"Created, with event_id={event.uid}."
 
     def move_event(self, event_id: str, start: Moment, end: Moment) -> str:
@@ -177,6 +176,11 @@ def _drop_override(document: icalendar.Calendar, original: datetime | date) -> N
 
 
 def _save(item: Any, document: icalendar.Calendar) -> None:
-    document.add_missing_timezones()
-    item.data = document.to_ical().decode()
+    item.data = _written(document)
     item.save(increase_seqno=False, only_this_recurrence=False)
+
+
+def _written(document: icalendar.Calendar) -> str:
+    document.pop("UID", None)  # the CalDAV library would take the calendar's own for the event's
+    document.add_missing_timezones()
+    return document.to_ical().decode()

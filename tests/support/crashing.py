@@ -1,4 +1,4 @@
-"""Runs the assistant in forked processes that are killed, or race. Each payment that is carried out is a line of a file.
+"""Runs the assistant in forked processes that are killed, or race. Each payment made is a line of a file.
 
 Usage: crashing.py kill FOLDER TIMES | race FOLDER PROCESSES
 """
