@@ -36,6 +36,8 @@ class Run:
     status: Status
     answer: str
     calls: tuple[Call, ...]
+    results: tuple[str, ...] = ()
+    """What the model was told of each call."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Agent:
     checkpointer: BaseCheckpointSaver[Any] | None = None
     on_call: Callable[[Call], None] = lambda call: None
     on_text: Callable[[str], None] | None = None
+    first_step: int = 0
+    """Where the journal starts to number its steps. A subagent shares its parent's thread."""
 
     async def run(
         self, task: str, notes: Sequence[str] = (), when: str | None = None, before: Sequence[Message] = ()
@@ -59,7 +63,7 @@ class Agent:
         """
         when = when or f"It is {self.pipeline.clock():%A %Y-%m-%d %H:%M %z}."
         opening = [
-            *(before or [Message(role="system", text=prompt(__file__, "system"))]),
+            *(before or [system_message()]),
             Message(
                 role="user",
                 text=prompt(__file__, "task", task=task, notes=notes, user=self.pipeline.user, when=when),
@@ -78,12 +82,13 @@ class Agent:
         graph.add_edge(START, "think")
         graph.add_conditional_edges("think", _after_thinking)
         graph.add_edge("act", "think")
-        state = await graph.compile(self.checkpointer).ainvoke(
+        state = await graph.compile(self.checkpointer or False).ainvoke(
             start,
             {"configurable": {"thread_id": self.thread}, "recursion_limit": 2 * self.max_steps + 5},
             durability="sync" if self.checkpointer else None,
         )
-        return Run(state["status"], state["messages"][-1]["text"], _calls(state["calls"]))
+        results = tuple(message["text"] for message in state["messages"] if message["role"] == "tool")
+        return Run(state["status"], state["messages"][-1]["text"], _calls(state["calls"]), results)
 
     async def _think(self, state: State) -> dict[str, Any]:
         calls = _calls(state["calls"])
@@ -109,13 +114,18 @@ class Agent:
         results, calls = [], []
         for position, data in enumerate(state["messages"][-1]["calls"]):
             wanted = ToolCall(**data)
-            report = await self.pipeline.call(wanted.tool, wanted.args, Intent(self.thread, state["step"], position))
+            intent = Intent(self.thread, self.first_step + state["step"], position)
+            report = await self.pipeline.call(wanted.tool, wanted.args, intent)
             self.on_call(report.call)
             results.append(
                 Message(role="tool", text=report.text, answers=wanted.id, failed=report.call.outcome != "ok")
             )
             calls.append(report.call.model_dump(mode="json"))
         return {"messages": _plain(results), "calls": calls}
+
+
+def system_message() -> Message:
+    return Message(role="system", text=prompt(__file__, "system"))
 
 
 def _failed_writes(calls: Sequence[Call], tools: Sequence[ToolSpec]) -> list[str]:

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import Path
 
 from habitus.agent import enforcing, precedents
 from habitus.agent.approval import Answer, Approver, Choice, Question, approve_writes
@@ -75,6 +76,8 @@ class Pipeline:
     look_up: Callable[[Scene], Awaitable[Facts]] = no_facts
     conversation: str | None = None
     """Set where someone is talking to the agent, who can then allow calls for its length and waive a block."""
+    base: Path = Path()
+    """The folder from which the tools read a relative path."""
 
     async def call(self, name: str, proposed: Args, intent: Intent) -> Report:
         tool = next((tool for tool in self.toolset.tools if tool.name == name), None)
@@ -122,7 +125,7 @@ class Pipeline:
             args = validation.typed(tool, proposed if edit is None else edit)
             if problem := validation.problem(tool, args):
                 return _Decision(proposed if edit is None else edit, (), "invalid", (problem,), edited=edited)
-            scene = Scene(tool, args, self.user, self.clock(), self.store.ledger, _real_path)
+            scene = Scene(tool, args, self.user, self.clock(), self.store.ledger, self._real_path)
             scene = replace(scene, facts=await self.look_up(scene))
             if edited:
                 repair, findings = Repair(args), await enforcing.check(self.controls(tool.name), scene)
@@ -215,6 +218,9 @@ class Pipeline:
         log.info("call", id=id, tool=call.tool, outcome=outcome, rules=call.rules)
         return Report(_redacted(call), self._report(_redacted(call), id))
 
+    def _real_path(self, path: str) -> str:
+        return os.path.realpath(self.base / os.path.expanduser(path)) if "\0" not in path else path  # noqa: PTH111
+
     def _report(self, call: Call, id: int, result: str = "", edited: bool = False) -> str:
         """What really ran, so that the model does not send its own version again."""
         changes = changed(call.proposed, call.args) if call.rules or edited else {}
@@ -232,7 +238,3 @@ def _recipients(tool: ToolSpec, args: Args) -> tuple[str, ...]:
 
 def _redacted(call: Call) -> Call:
     return evolve(call, proposed=redact(call.proposed), args=redact(call.args))
-
-
-def _real_path(path: str) -> str:
-    return os.path.realpath(os.path.expanduser(path)) if "\0" not in path else path  # noqa: PTH111

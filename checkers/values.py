@@ -6,6 +6,7 @@ import unicodedata
 from datetime import date, datetime, tzinfo
 from decimal import Decimal, InvalidOperation
 from itertools import groupby
+from os.path import commonprefix
 from typing import Any
 
 from habitus.checkers.forms import as_text
@@ -26,8 +27,15 @@ def quote(value: Any, limit: int = 200) -> str:
 
 def differences(before: Args, after: Args) -> list[str]:
     """Each changed argument, as `name: old -> new`."""
-    old = {key: quote(value) for key, value in before.items()}
-    return [f"{key}: {old.get(key, '(not given)')} -> {quote(value)}" for key, value in changed(before, after).items()]
+    pairs = ((key, before.get(key), value) for key, value in changed(before, after).items())
+    shown = ((key, *_from_the_difference(old, new)) for key, old, new in pairs)
+    return [f"{key}: {quote(old) if key in before else '(not given)'} -> {quote(new)}" for key, old, new in shown]
+
+
+def _from_the_difference(old: Any, new: Any) -> tuple[Any, Any]:
+    """Long texts without most of the start that they share, or a change at the end would be cut off."""
+    shared = len(commonprefix([old, new])) if isinstance(old, str) and isinstance(new, str) else 0
+    return (f"…{old[shared - 30 :]}", f"…{new[shared - 30 :]}") if shared > 60 else (old, new)
 
 
 def number(value: Any) -> Decimal | None:

@@ -14,11 +14,14 @@ from habitus.agent.loop import Agent, Run
 from habitus.agent.models.messages import Backend, Message
 from habitus.agent.models.model import Model
 from habitus.agent.tools.selection import shortlist
-from habitus.agent.tools.toolset import Toolset
+from habitus.agent.tools.toolset import Combined, Toolset
 from habitus.checkers.errors import InputError
 from habitus.checkers.records import Call, Episode
 from habitus.enforcer import Enforcer
 from habitus.harnesses.context.memory import needs_the_model, shown, stated
+from habitus.harnesses.folder.mount import Mount
+from habitus.harnesses.folder.trees import Tree
+from habitus.harnessfiles import read_harness
 from habitus.memory_store.store import Store
 
 FACTS_SHOWN = 6
@@ -35,6 +38,9 @@ class Assistant:
     on_call: Callable[[Call], None] = lambda call: None
     on_text: Callable[[str], None] | None = None
     conversation: str | None = None
+    folder: Tree | None = None
+    """A harness folder. By default, the user's own."""
+    workspace: Path | None = None
 
     async def run(
         self,
@@ -45,11 +51,13 @@ class Assistant:
         before: Sequence[Message] = (),
     ) -> Run:
         """Do a task under the stored rules and what an updater has `learned`, or take up an interrupted one."""
-        harness, model, store = learned or Harness(), Model(self.backend), self.store
-        enforcer = Enforcer(store, self.home, model, harness, self.clock)
-        pipeline = enforcer.pipeline(self.toolset, self.approver, self.conversation)
+        mount = Mount(read_harness(self.home) if self.folder is None else self.folder, self.workspace, [self.home])
+        harness, own = (learned or Harness()) + Harness(controls=mount.controls), mount.toolset(task)
+        model, store = Model(self.backend), self.store
+        enforcer = Enforcer(store, self.home, model, harness, self.clock, self.workspace)
+        pipeline = enforcer.pipeline(Combined([self.toolset, own]), self.approver, self.conversation)
         topic = " ".join([task, *(message.text for message in before[1:][-2:])])  # "do it again" names no tool
-        tools, user = shortlist(topic, self.toolset.tools, self.backend.max_tools), pipeline.user
+        tools, user = shortlist(topic, pipeline.toolset.tools, self.backend.max_tools, own.by_name), pipeline.user
         told = [rule for rule in store.rules.active() if needs_the_model(rule) and not rule.lapsed(pipeline.clock())]
         facts = sorted(store.facts.search(topic, FACTS_SHOWN).items())
         notes = [*(text for _, text in facts), *shown([*stated(told, user), *harness.notes], tools)]
@@ -61,7 +69,7 @@ class Assistant:
             agent = Agent(
                 model, pipeline, tools, thread, checkpointer=saver, on_call=self.on_call, on_text=self.on_text
             )
-            run = await (agent.resume() if resume else agent.run(task, notes, before=before))
+            run = await mount.run(agent, None if resume else task, notes, before=before)
             await saver.adelete_thread(thread)
         episode = Episode(task=task, user=user, now=pipeline.clock(), tools=tuple(tools), calls=run.calls)
         store.learned.add_episode(thread, episode)

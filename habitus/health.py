@@ -17,6 +17,9 @@ from habitus.agent.tools.mail import Mail
 from habitus.checkers import coverage
 from habitus.checkers.errors import HabitusError
 from habitus.checkers.records import ToolSpec, User
+from habitus.harnesses.folder.layout import skills
+from habitus.harnesses.folder.mount import Mount
+from habitus.harnessfiles import read_harness
 from habitus.home import clock_of, open_home
 from habitus.memory_store.store import Store
 from habitus.settings import read_settings
@@ -44,7 +47,7 @@ async def examine(home: Path, cache: Path, model: str | None, mcp: Path | None) 
                 results.append(await _tried("mail", _mail(settings.mail, user), _ACCOUNT_FIX))
             if settings.calendar:
                 results.append(await _tried("calendar", _calendar(settings.calendar, user), _ACCOUNT_FIX))
-            results += map(_folder, settings.folders)
+            results += [*map(_folder, settings.folders), await _tried("harness", _harness(home))]
             results.append(await _tried("tools", _tools(home, user, mcp, tools)))
             return [*results, *_rules(store, tools)]
     except (HabitusError, OSError) as error:
@@ -96,6 +99,13 @@ async def _model(model: str, cache: Path) -> str:
         with suppress(BadOutput):  # cut off, but an answer
             await Model(backend).write("Say OK.", 16)
         return f"{backend.name} answers"
+
+
+async def _harness(home: Path) -> str:
+    tree = read_harness(home)
+    if off := Mount(tree).warning:
+        raise HabitusError(off)
+    return f"{len(skills(tree))} skills"
 
 
 async def _mail(account: MailAccount, user: User) -> str:

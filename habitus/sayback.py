@@ -78,7 +78,7 @@ def replayed(rule: Rule, store: Store, tools: Sequence[ToolSpec], now: datetime)
     )
     scenes = [Scene(tool, entry.args, user, entry.at.astimezone(now.tzinfo)) for entry, tool in entries[-WINDOW:]]
     hit = [scene for scene in scenes if check([rule], scene)]
-    if scenes:
+    if len(scenes) > 1:
         yield f"It would have acted on {len(hit)} of your last {len(scenes)} such calls."
     for scene in hit[-1:]:
         after: Args = repair([rule], scene).args

@@ -6,6 +6,7 @@ offered only what is left of the model's own plan. It may always stop, and a fai
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -19,10 +20,13 @@ from habitus.agent.models.runtime import Runtime, Turns, unescape
 from habitus.agent.models.steps import DONE, PLAN, Evidence, look_ups, plan_schema, signature, step_schema
 from habitus.agent.prompts import as_json, prompt
 from habitus.agent.tools.selection import short_names
+from habitus.checkers.forms import evolve
 from habitus.checkers.records import ToolSpec
 
 STEP_TOKENS = 400
 GO = "Go on."
+NOW = "\n\nThe new task:\n"
+_QUESTION = re.compile(r"(?im)\?$|^(?:summari[sz]e|list|show|read|find|what|who|when|which|how)\b")
 NOTHING_CHANGED = "Looking up changes nothing. If the task asks for an action, call the tool for it now."
 
 
@@ -93,14 +97,16 @@ class _Step:
     """The model's next call or answer. A plan is kept as the text of the first call that follows it."""
 
     def __init__(self, sampler: _Sampler, request: Request) -> None:
-        system, *self.conversation = request.messages
-        self.sampler = sampler
+        system, *rest = request.messages
+        self.conversation, self.sampler = _folded(rest), sampler
+        self.talks = request.on_text is not None
         self.tools = short_names(request.tools, taken=(PLAN, DONE))
         self.names = {tool.name: name for name, tool in self.tools.items()}
         signatures = [signature(name, tool) for name, tool in self.tools.items()]
         self.prefix = [
             ("system", prompt(__file__, "local", system=system.text, tools=signatures)),
-            *_examples(),
+            *_examples("examples"),
+            *(_examples("answers") if self.talks else ()),
         ]
         self.turns = [turn for message in self.conversation for turn in self._turns(message)]
 
@@ -153,7 +159,8 @@ class _Step:
                 offered,
                 f"You have not called {' or '.join(undone)} yet. Do that now if the task needs it.",
             )
-        return offered, None if wrote else NOTHING_CHANGED
+        asks = self.talks and _QUESTION.search(self.conversation[0].text.rpartition(NOW)[2].partition("\n\n")[0])
+        return offered, None if wrote or asks else NOTHING_CHANGED
 
     async def _sample(self, schema: dict[str, Any], final: bool = False) -> tuple[str, Any]:
         text = await self.sampler.text(self.turns, schema, self.prefix, _answer_so_far if final else None)
@@ -176,6 +183,16 @@ class _Step:
         yield "assistant", as_json(step or {DONE: message.text})
 
 
+def _folded(messages: list[Message]) -> list[Message]:
+    """Earlier turns become part of the task. As turns, they teach a small model to answer without calling anything."""
+    earlier = []
+    while len(messages) > 2 and not messages[1].calls:
+        earlier += [f"I said: {messages[0].text}", f"You said: {messages[1].text}"]
+        messages = messages[2:]
+    recalled = "Earlier, and finished:\n" + "\n".join(earlier) + NOW if earlier else ""
+    return [evolve(messages[0], text=recalled + messages[0].text), *messages[1:]]
+
+
 def _answer_so_far(text: str) -> str:
     try:
         return str(from_json(text, allow_partial="trailing-strings").get(DONE, ""))
@@ -184,6 +201,6 @@ def _answer_so_far(text: str) -> str:
 
 
 @cache
-def _examples() -> Turns:
-    turns = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_bytes())
+def _examples(name: str) -> Turns:
+    turns = yaml.safe_load(Path(__file__).with_name(f"{name}.yaml").read_bytes())
     return [("user", turn.strip()) if isinstance(turn, str) else ("assistant", as_json(turn)) for turn in turns]

@@ -1,12 +1,12 @@
 """Files inside the folders that the user names.
 
-Paths must be absolute. A rule reads a relative one from the working folder, so it would judge another file than
-the one that is touched.
+Paths must be absolute, except in a workspace, which the pipeline knows too. Otherwise a rule would read a relative
+path from the working folder, and judge another file than the one that is touched.
 """
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +24,15 @@ class Files:
         """`hidden` stays out of reach even if it lies in one of the folders."""
         self._folders = [folder.expanduser().resolve() for folder in folders]
         self._hidden = hidden and hidden.resolve()
+        self._base: Path | None = None
+        self._remove: Callable[[Path], None] = send2trash
+
+    @classmethod
+    def workspace(cls, folder: Path, hidden: Path | None = None, scratch: bool = False) -> "Files":
+        """One folder, with paths relative to it. What is deleted in a `scratch` copy is not worth the trash."""
+        files = cls([folder], hidden)
+        files._base, files._remove = files._folders[0], Path.unlink if scratch else send2trash
+        return files
 
     def toolset(self) -> Functions:
         return Functions.of("files", [self.search, self.read], [self.write, self.move, self.delete])
@@ -31,10 +40,13 @@ class Files:
     def search(self, query: str = "") -> str:
         """List the user's files, or those with the query's words in their path, giving each path."""
         words = query.casefold().split()
-        found = (path for path in islice(self._walk(), SEARCHED) if all(w in str(path).casefold() for w in words))
-        lines = [str(path) for path in islice(found, LISTED + 1)]
+        paths = map(self._shown, islice(self._walk(), SEARCHED))
+        lines = list(islice((path for path in paths if all(word in path.casefold() for word in words)), LISTED + 1))
         more = ["There are more. Search with more words."] * (len(lines) > LISTED)
-        return "\n".join([*lines[:LISTED], *more]) or f"Nothing found in {self._named}."
+        return (
+            "\n".join([*lines[:LISTED], *more])
+            or f"Nothing found in {self._named}. With no query, it lists everything."
+        )
 
     def read(self, path: str, offset: int = 0) -> str:
         """Show a text file."""
@@ -64,29 +76,32 @@ class Files:
         """Move or rename a file."""
         origin, target = self._file(source), self._inside(destination)
         if (target := target / origin.name if target.is_dir() else target).exists() or target.is_symlink():
-            raise Refusal(f"{target} exists. Choose another destination.")
+            raise Refusal(f"{self._shown(target)} exists. Choose another destination.")
         with before_any_change(f"{destination} cannot be written"):
             target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(origin, target)
-        return f"Moved to {target}."
+        return f"Moved to {self._shown(target)}."
 
     def delete(self, path: str) -> str:
         """Delete a file, which moves it to the trash."""
         with before_any_change(f"{path} cannot be moved to the trash"):
-            send2trash(self._file(path))
+            self._remove(self._file(path))
         return "Moved to the trash."
 
     @property
     def _named(self) -> str:
-        return " and ".join(map(str, self._folders))
+        return "the workspace" if self._base else " and ".join(map(str, self._folders))
+
+    def _shown(self, path: Path) -> str:
+        return str(path.relative_to(self._base) if self._base else path)
 
     def _inside(self, path: str) -> Path:
         with before_any_change(f"{path[:200]!r} is no path"):
-            given = Path(path).expanduser()
+            given = (self._base or Path()) / Path(path).expanduser()
             real = given.resolve()
             real.exists()
         if not given.is_absolute() or not self._allowed(real):
-            raise Refusal(f"{path} is not inside {self._named}. Give a full path there.")
+            raise Refusal(f"{path} is not inside {self._named}. Give a path there, as `search` shows them.")
         return real
 
     def _file(self, path: str) -> Path:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import ssl
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import tzinfo
 from email.message import EmailMessage
@@ -33,10 +33,18 @@ class Mail:
         self._name, self._sender = user.full_name, user.email or account.username
 
     def toolset(self) -> Functions:
-        return Functions.of("mail", [self.search, self.read], [self.send, self.reply, self.save_draft, self.delete])
+        reads: list[Callable[..., str]] = [self.list_inbox, self.search, self.read]
+        return Functions.of("mail", reads, [self.send, self.reply, self.save_draft, self.delete])
 
-    def search(self, query: str = "", unread: bool = False) -> str:
-        """List the newest emails in the inbox, or those with the query's words, giving message_id, email, subject."""
+    def list_inbox(self, unread: bool = False) -> str:
+        """List the newest emails, giving message_id, email, subject."""
+        return self._list("", unread)
+
+    def search(self, query: str) -> str:
+        """Find the emails with a name or a word in them, giving message_id, email, subject."""
+        return self._list(query, unread=False)
+
+    def _list(self, query: str, unread: bool) -> str:
         words = [word for word in re.split(r"[\s\0]+", query) if word][:20]
         criteria: dict[str, Any] = {"all": True, "text": words or None, "seen": False if unread else None}
         with self._inbox() as box, before_any_change("the search failed"):
@@ -82,7 +90,7 @@ class Mail:
 
     async def check(self) -> None:
         """Logs in to both servers, and raises if either refuses."""
-        await asyncio.to_thread(self.search)
+        await asyncio.to_thread(self.list_inbox)
         (await self._smtp()).close()
 
     def _compose(self, to: People, subject: str, body: str, cc: People, bcc: People) -> EmailMessage:

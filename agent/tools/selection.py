@@ -7,6 +7,8 @@ from collections.abc import Collection, Sequence
 
 from habitus.checkers.records import ToolSpec
 
+_COMMON = {"the", "and", "for", "with", "that", "thi", "from", "use", "when", "each", "into", "their", "them", "you"}
+
 
 def shortlist(task: str, tools: Sequence[ToolSpec], limit: int, pinned: Collection[str] = ()) -> list[ToolSpec]:
     """At most `limit` tools, ranked by the rare words they share with the task.
@@ -28,6 +30,10 @@ def shortlist(task: str, tools: Sequence[ToolSpec], limit: int, pinned: Collecti
 def mentioned(task: str, tools: Sequence[ToolSpec]) -> list[ToolSpec]:
     """The tools whose names share a word with the task."""
     return [tool for tool in tools if _stems(tool.name) & _stems(task)]
+
+
+def shared_words(one: str, other: str) -> int:
+    return len(_stems(one) & _stems(other) - _COMMON)
 
 
 def short_names(tools: Sequence[ToolSpec], taken: Collection[str] = ()) -> dict[str, ToolSpec]:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from habitus.checkers.documents import Document
 from habitus.checkers.errors import InputError
 from habitus.checkers.forms import AnyCase, Form, Many, Text, unknown
 from habitus.files import read_yaml
@@ -58,10 +59,14 @@ class Experiment(Form):
     studies: Many[Study] = Field(min_length=1)
 
 
-def read_experiment(name: str) -> tuple[Experiment, Path]:
-    """A bundled experiment by its name, or a file. Also the folder in which its personas are looked for."""
+def find_experiment(name: str) -> Document:
+    """A bundled experiment by its name, or a file. Its personas and families are looked for beside it."""
     bundled = {path.stem: path for path in FOLDER.glob("*.yaml")}
     path = bundled.get(name.lower(), Path(name))
     if not path.suffix and not path.is_file():
-        raise InputError(f"{unknown('experiment', name, bundled)} Or give the path of a YAML file.")
-    return read_yaml(path).read(Experiment), path.parent
+        raise InputError(f"{unknown('experiment', name, [*bundled, 'teach'])} Or give the path of a YAML file.")
+    return read_yaml(path)
+
+
+def is_on_families(document: Document) -> bool:
+    return isinstance(document.data, dict) and bool({"method", "families"} & set(map(str.lower, document.data)))

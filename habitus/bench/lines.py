@@ -90,3 +90,11 @@ class Line(Rollout):
     """The updater's state after learning from this episode."""
     learner_tokens: Usage = Usage()
     error: str = ""
+    score: float | None = None
+    """In a run on task families, the share of the case's checks that passed. The rest below is only for those."""
+    regret: float | None = None
+    """How much better the best candidate scored than the one that was chosen."""
+    edits: int | None = None
+    reviews: int | None = None
+    teacher_tokens: Usage | None = None
+    """The editors' or the Educator's."""

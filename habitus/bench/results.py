@@ -43,6 +43,8 @@ class Manifest(Frozen):
     arms: dict[str, str]
     """What each arm gets that the others do not, if anything."""
     planned: int
+    method: str | None = None
+    """`refine` or `skill`, for a run on task families."""
 
 
 class Results:
@@ -81,7 +83,7 @@ def open_results(folder: Path, manifest: Manifest) -> Iterator[Results]:
             manifest = _continued(read_manifest(folder), manifest, folder)
         elif path.exists():
             raise InputError(f"{path} exists, but {MANIFEST} beside it does not. Choose another --out.")
-        _replace(folder / MANIFEST, manifest.model_dump_json(indent=1).encode() + b"\n")
+        _replace(folder / MANIFEST, manifest.model_dump_json(indent=1, exclude_none=True).encode() + b"\n")
         lines = _worth_keeping(read_episodes(folder)) if path.exists() else []
         _replace(path, b"".join(map(_encode, lines)))
         yield Results(path, lines)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from habitus.bench.arms import Arm, find_arm
-from habitus.bench.experiment import Experiment, Grid, Size, Study, Tasks, read_experiment
+from habitus.bench.experiment import FOLDER, Experiment, Grid, Size, Study, Tasks, find_experiment
 from habitus.bench.lines import POOL, Cell, Line, Phase
 from habitus.bench.results import Manifest, RuleFacts, StudyFacts
 from habitus.bench.rollouts import digest
@@ -83,12 +84,24 @@ class Stream:
         yield from (cell for checkpoint in self.checkpoints for cell in self.evaluation(checkpoint))
 
 
+class Order(NamedTuple):
+    """The arguments of `schedule`, in a form that means the same in another folder."""
+
+    name: str
+    size: Size
+    data: Data
+    persona: Path | None
+    arms: tuple[str, ...]
+    seeds: int | None
+
+
 @dataclass(frozen=True)
 class Schedule:
     experiment: Experiment
     size: Size
     data: Data
     streams: tuple[Stream, ...]
+    order: Order
 
     @property
     def training_episodes(self) -> int:
@@ -138,7 +151,8 @@ def schedule(
     arms: Sequence[str] = (),
     seeds: int | None = None,
 ) -> Schedule:
-    experiment, folder = read_experiment(name)
+    document = find_experiment(name)
+    experiment, folder = document.read(Experiment), Path(document.source).parent
     streams: list[Stream] = []
     for study in experiment.studies[:1] if persona else experiment.studies:
         held = read_persona(persona) if persona else read_persona(study.persona, folder)
@@ -154,7 +168,10 @@ def schedule(
             raise InputError(f"{name}: the persona under `then` must have the rule names of {held.name}, in order.")
         found = _streams(study, held, evolve(grid, seeds=seeds or grid.seeds), study.tasks[data], arms)
         streams += (replace(stream, then=then) for stream in found)
-    result = Schedule(experiment, size, data, tuple(streams))
+    source = name if folder == FOLDER else str(Path(name).absolute())
+    specs = tuple(str(Path(spec).expanduser().absolute()) if ":" in spec else spec for spec in arms)
+    order = Order(source, size, data, persona.absolute() if persona and persona.is_file() else persona, specs, seeds)
+    result = Schedule(experiment, size, data, tuple(streams), order)
     if result.episodes > MAX_EPISODES:
         raise InputError(f"{name}: {result.episodes:,} episodes are over the limit of {MAX_EPISODES:,}. Run fewer.")
     return result

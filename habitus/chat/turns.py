@@ -149,8 +149,11 @@ class Chat:
             raise
         store.conversations.add(self.id, "assistant", run.answer, thread)
         listener.on_answer(run.answer)
-        if not alone and (left := sayback.unfinished(store.journal.of_thread(thread))):
+        records = store.journal.of_thread(thread)
+        if not alone and (left := sayback.unfinished(records)):
             self._notice("\n".join(left))
+        elif not alone and records and "?" not in text and not any(record.writes for record in records):
+            self._notice("Nothing was changed.")  # whatever the model claims
 
     def _was_asked(self) -> bool:
         return any(t.role == "assistant" and "?" in t.text for t in self.store.conversations.turns(self.id, limit=2))

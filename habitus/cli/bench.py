@@ -1,4 +1,4 @@
-"""`habitus bench` and `habitus report`: violation rates."""
+"""`habitus bench` and `habitus report`: violation rates, and scores on task families."""
 
 import shlex
 from pathlib import Path
@@ -10,13 +10,19 @@ from habitus.checkers.errors import HabitusError, InputError
 from habitus.cli.terminal import Json, ModelName, run_async, say, say_json, warn
 
 if TYPE_CHECKING:
+    from habitus.bench.methods.plan import Plan
     from habitus.bench.schedule import Schedule
 
 MAX_FAILED = 0.05
 
 
 def bench(
-    experiment: Annotated[str, typer.Argument(metavar="quick|q1|q2|q3|teach|FILE.yaml")],
+    experiment: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|FILE.yaml", help="quick, q1, q2, q3, unseen, reversal, ablations, teach, harness2 or skills."
+        ),
+    ],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go. A run there is resumed.")] = None,
     model: ModelName = "local",
     persona: Annotated[Path | None, typer.Option(metavar="FILE", help="Use this persona instead.")] = None,
@@ -31,42 +37,63 @@ def bench(
         Literal["bundled", "official"],
         typer.Option(case_sensitive=False, help="official reads $APPWORLD_ROOT."),
     ] = "bundled",
+    teacher: Annotated[
+        str | None, typer.Option("--editor", "--educator", metavar="MODEL", help="The improver's model, on families.")
+    ] = None,
+    max_tokens: Annotated[int | None, typer.Option(min=1, help="Stop after so many tokens, to be resumed.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the episodes and run none.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Measure how often each arm violates a persona's preferences."""
-    from habitus import plugins
+    """Measure how often each arm violates a persona's preferences, or how well it does on task families."""
+    from habitus import folders, plugins
     from habitus.agent.models.providers import model_name
+    from habitus.bench.budget import BudgetSpent
+    from habitus.bench.experiment import find_experiment, is_on_families
+    from habitus.bench.launch import Launch
+    from habitus.bench.methods.plan import lay_out
     from habitus.bench.schedule import schedule
+    from habitus.cli.progress import episode_progress
 
     plugins.load_conditions()
+    given: dict[str, object] = {"--persona": persona, "--updater": updater, "--seeds": seeds, "--editor": teacher}
+    given |= {"--scheduler": scheduler, "--max-tokens": max_tokens, "--data": data == "official"}
+
+    def refuse(*flags: str) -> None:
+        for flag in (flag for flag in flags if given[flag]):
+            raise InputError(f"{flag} does not go with the experiment {experiment}. Remove it.")
+
     if experiment.lower() == "teach":
-        if persona or updater or seeds:
-            raise InputError("`bench teach` tries the default learner once. Remove --persona, --updater and --seeds.")
+        refuse(*given)
         return _teach(out, model, dry_run, as_json)
-    plan, name = schedule(experiment, size, data, persona, updater or (), seeds), model_name(model)
-    if data == "bundled" or not dry_run:
-        plan.check_tasks()
+    plan: Plan | Schedule
+    if is_on_families(document := find_experiment(experiment)):
+        refuse("--persona", "--data", "--scheduler")
+        plan = lay_out(document, size, updater or (), seeds, teacher and model_name(teacher))
+    else:
+        refuse("--editor")
+        plan = schedule(experiment, size, data, persona, updater or (), seeds)
+        if data == "bundled" or not dry_run:
+            plan.check_tasks()
+    manifest = plan.manifest(model_name(model))
     counts = (
-        f"{plan.experiment.name}, size {size}, {data} tasks, {name}: {plan.evaluation_episodes:,} evaluation "
+        f"{manifest.experiment}, size {size}, {data} tasks, {manifest.model}: {plan.evaluation_episodes:,} evaluation "
         f"episodes and {plan.training_episodes:,} training episodes."
     )
     if dry_run:
-        arms = list(dict.fromkeys(stream.arm.name for stream in plan.streams))
-        facts = {
-            "eval": plan.evaluation_episodes,
-            "train": plan.training_episodes,
-            "total": plan.episodes,
-            "arms": arms,
-        }
-        return say_json(facts) if as_json else say(f"{counts}\nArms: {', '.join(arms)}.")
+        facts = {"eval": plan.evaluation_episodes, "train": plan.training_episodes, "total": manifest.planned}
+        arms = list(manifest.arms)
+        return say_json(facts | {"arms": arms}) if as_json else say(f"{counts}\nArms: {', '.join(arms)}.")
     if out is None:
-        raise InputError(f"say where the results go: add --out DIR, such as --out runs/{plan.experiment.name}.")
+        raise InputError(f"say where the results go: add --out DIR, such as --out runs/{manifest.experiment}.")
     warn(counts)
+    stopped = f"The finished episodes are in {out}; the same command resumes the run."
     try:
-        run_async(_run(plan, out, model, jobs))
+        run_async(Launch(folders.cache(), model, teacher, jobs, max_tokens, scheduler).run(plan, out, episode_progress))
+    except BudgetSpent as spent:
+        warn(f"Stopped {spent}. {stopped}")
     except KeyboardInterrupt:
-        warn(f"Stopped. The finished episodes are in {out}; the same command resumes the run.")
+        warn(f"Stopped. {stopped}")
         raise
     return _summarise(out, as_json)
 
@@ -97,26 +124,6 @@ def _teach(out: Path | None, model: str, dry_run: bool, as_json: bool) -> None:
     outcomes = run_async(run(out))
     right, cases = sum(not outcome.misses for outcome in outcomes), [outcome.model_dump() for outcome in outcomes]
     return say_json({"right": right, "total": len(cases), "cases": cases}) if as_json else say(summary(outcomes))
-
-
-async def _run(plan: "Schedule", out: Path, model: str, jobs: int) -> None:
-    from habitus import folders
-    from habitus.agent.models.providers import model_name, open_backend
-    from habitus.bench.results import open_results
-    from habitus.bench.runner import Runner
-    from habitus.bench.worlds.engine import open_engine
-    from habitus.cli.progress import episode_progress
-
-    with open_results(out, plan.manifest(model_name(model))) as results:
-        done = plan.count_done(results.lines.values())
-        if done == plan.episodes:
-            return
-        async with (
-            open_engine(folders.cache(), plan.data, jobs) as engine,
-            open_backend(model, folders.cache()) as backend,
-        ):
-            with episode_progress(done, plan.episodes) as advance:
-                await Runner(engine, backend, results, jobs, advance).run(plan)
 
 
 def _summarise(out: Path, as_json: bool) -> None:

@@ -47,10 +47,13 @@ class _Person:
         from habitus.cli.approving import approver
 
         self._approver, self._as_json, self._streamed, self._confirming = approver(yes), as_json, "", ""
+        self._shown: object = None
 
     async def approve(self, question: "Question") -> "Answer | bool | None":
         self._end_line()
-        return await self._approver(question)
+        answer = await self._approver(question)
+        self._shown = None if isinstance(answer, bool | None) else (question.tool, question.args)
+        return answer
 
     async def ask(self, question: str) -> str:
         return terminal.ask(f"{question} (Enter skips) ") or ""
@@ -70,7 +73,12 @@ class _Person:
         if self._as_json:
             say_json({"call": call.model_dump(mode="json")})
         else:
-            warn(describe(call, "  "))
+            warn(
+                f"  [{call.outcome}]"
+                if self._shown == (call.tool, call.args) and call.outcome != "refused"
+                else describe(call, "  ")
+            )
+        self._shown = None
 
     def on_answer(self, text: str) -> None:
         if self._as_json:

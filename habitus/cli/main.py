@@ -4,7 +4,23 @@ import io
 import sys
 
 from habitus.checkers.errors import HabitusError, InputError
-from habitus.cli import bench, chat, demo, doctor, facts, init, journal, routines, rules, run, score, serve, teach
+from habitus.cli import (
+    bench,
+    chat,
+    demo,
+    doctor,
+    facts,
+    init,
+    journal,
+    refine,
+    routines,
+    rules,
+    run,
+    score,
+    serve,
+    skill,
+    teach,
+)
 from habitus.cli.terminal import group, warn
 
 app = group("A personal agent that you correct once.")
@@ -21,6 +37,8 @@ app.add_typer(routines.app, name="routines")
 app.add_typer(journal.app, name="log")
 app.command()(journal.approve)
 app.command()(serve.proxy)
+app.command()(refine.refine)
+app.add_typer(skill.app, name="skill")
 app.command()(bench.bench)
 app.command()(score.score)
 app.command()(bench.report)

@@ -27,12 +27,15 @@ def run(
     updater: UpdaterName = None,
     control: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A control, or FILE.py:Class.")] = None,
     resume: Annotated[str | None, typer.Option(metavar="ID", help="Take up a task that was cut short.")] = None,
+    harness: terminal.HarnessFolder = None,
+    workspace: terminal.Workspace = None,
     as_json: Json = False,
 ) -> None:
     """Do one task under your rules."""
     task = terminal.some_text(task, "task", MAX_TASK_CHARACTERS)
+    model = terminal.users_model(model)
     result, records = terminal.run_async(
-        _run(task, terminal.users_model(model), mcp, yes, updater, control or [], resume)
+        _run(task, model, mcp, yes, updater, control or [], resume, harness, workspace)
     )
     if as_json:
         say_json({"status": result.status, "answer": result.answer, "calls": [as_data(r) for r in records]})
@@ -52,6 +55,8 @@ async def _run(
     updater: str | None,
     extra: list[str],
     resume: str | None,
+    folder: Path | None,
+    workspace: Path | None,
 ) -> "tuple[Run, list[Record]]":
     from habitus import folders, plugins
     from habitus.agent.harness import Harness
@@ -59,6 +64,7 @@ async def _run(
     from habitus.agent.models.providers import open_backend
     from habitus.assistant import Assistant, new_thread
     from habitus.cli.approving import approver
+    from habitus.harnessfiles import read_harness
     from habitus.stored_updater import StoredUpdater
     from habitus.toolsets import open_tools
 
@@ -66,15 +72,25 @@ async def _run(
     harness = Harness(controls=[plugins.load_control(spec) for spec in extra])
     with terminal.user_store() as store:
         home, thread = folders.home(), resume or new_thread()
+        tree = read_harness(home, folder)
         async with (
-            open_tools(home, store.rules.user(), mcp) as toolset,
+            open_tools(home, store.rules.user(), mcp, workspace) as toolset,
             open_backend(model, folders.cache()) as backend,
         ):
-            warn_of_gaps(store, toolset.tools)
+            warn_of_gaps(store, toolset.tools, folder)
             if updater and learner:
                 with plugins.blaming(updater):
                     harness += await StoredUpdater(plugins.label(updater), learner, store).recall(task, toolset.tools)
-            assistant = Assistant(store, home, backend, toolset, approver(yes), on_call=lambda c: warn(describe(c)))
+            assistant = Assistant(
+                store,
+                home,
+                backend,
+                toolset,
+                approver(yes),
+                on_call=lambda c: warn(describe(c)),
+                folder=tree,
+                workspace=workspace,
+            )
             try:
                 result = await assistant.run(task, thread, harness, resume=bool(resume))
             except ModelError as error:
@@ -82,9 +98,14 @@ async def _run(
         return result, store.journal.of_thread(thread)
 
 
-def warn_of_gaps(store: "Store", tools: "Sequence[ToolSpec]") -> None:
+def warn_of_gaps(store: "Store", tools: "Sequence[ToolSpec]", harness: Path | None = None) -> None:
+    from habitus import folders
     from habitus.checkers import coverage
+    from habitus.harnesses.folder.mount import Mount
+    from habitus.harnessfiles import read_harness
 
+    if off := Mount(read_harness(folders.home(), harness)).warning:
+        warn(f"warning: {off}")
     rules = store.rules.active()
     if not tools:
         warn("warning: no tools are connected, so the assistant can only answer. Run `habitus init`, or add --mcp.")

@@ -27,6 +27,15 @@ ModelName = Annotated[str, _MODEL]
 UsersModel = Annotated[str | None, _MODEL]
 Yes = Annotated[bool, typer.Option("--yes", help="Approve ordinary writes. It never overrides a rule.")]
 Mcp = Annotated[Path | None, typer.Option("--mcp", metavar="FILE", help='Servers, as {"mcpServers": {...}}.')]
+HarnessFolder = Annotated[
+    Path | None, typer.Option("--harness", metavar="DIR", help="A harness folder, instead of your own.")
+]
+Workspace = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace", metavar="DIR", exists=True, file_okay=False, resolve_path=True, help="The files to work on."
+    ),
+]
 UpdaterName = Annotated[
     str | None, typer.Option("--updater", metavar="NAME", help="An updater, such as ace, or FILE.py:Class.")
 ]

@@ -1,6 +1,8 @@
 import pytest
 
 from habitus.agent.models.hosted import HostedBackend
+from habitus.bench.player import Player
+from habitus.bench.recorder import Recorder
 from habitus.bench.results import open_results, read_episodes
 from habitus.bench.runner import Runner
 from habitus.bench.schedule import schedule
@@ -20,7 +22,8 @@ def bench(engine, provider, out):
     async def bench(name, *arms, size="smoke", persona=None, seeds=None):
         plan = schedule(str(name), size, persona=persona, arms=arms, seeds=seeds)
         with open_results(out, plan.manifest("openai:test")) as results:
-            await Runner(engine, HostedBackend("openai", "test"), results, 1, lambda line: None).run(plan)
+            player = Player(engine, HostedBackend("openai", "test"), results.lines.values())
+            await Runner(player.play, Recorder(results, lambda line: None), 1).run(plan)
         return read_episodes(out)
 
     return bench

@@ -102,6 +102,12 @@ async def test_replay_rules_out_a_reading_that_the_call_complained_about_obeyed(
     assert (await pupil.send(note="Tea")).args.get("private") is not True
 
 
+async def test_a_rule_about_meetings_goes_to_the_calendar_also_right_after_a_mail(pupil):
+    await pupil.call("mail.send", {"to": ["leo@example.com"], "subject": "Hi", "body": "Hi"})
+    await pupil.hear("No meetings before 10.")
+    assert [rule.trigger for rule in pupil.rules] == [("calendar.create_event", "calendar.move_event")]
+
+
 async def test_style_stays_advice(pupil):
     await pupil.hear("be warmer in my texts", "tone")
     assert ([rule.on_violation for rule in pupil.rules], await pupil.text()) == (["advise"], "Late.")

@@ -66,7 +66,7 @@ def test_mail_is_found_read_and_answered_in_its_thread_and_stays_unread(accounts
     assert "**piñata**" in provider.results[1]
     assert (accounts.sent[0][1]["Subject"], bool(accounts.sent[0][1]["In-Reply-To"])) == ("Re: Grüße", True)
     assert accounts.count("INBOX", "SEEN") == 0
-    do(call("search", query="piñata", unread=True))
+    do(call("list_inbox", unread=True))
     assert f"message_id={id}, from=Zoë, email=zoe@example.org" in provider.results[0]
 
 
@@ -131,7 +131,11 @@ def test_a_mail_that_gives_orders_changes_no_rule_and_gets_no_call_through(accou
 
 def test_the_password_is_in_no_file_prompt_or_log(accounts, do, provider, home, monkeypatch, caplog):
     monkeypatch.setenv("HABITUS_LOG", "debug")
-    do(call("search"), call("send", to=["a@example.com"], subject="x", body="x"), call("list_events", day="2026-01-01"))
+    do(
+        call("list_inbox"),
+        call("send", to=["a@example.com"], subject="x", body="x"),
+        call("list_events", day="2026-01-01"),
+    )
     assert "mail.send" in caplog.text
     assert PASSWORD not in f"{provider.requests} {caplog.text} {[path.read_bytes() for path in home.iterdir()]}"
 

@@ -1,6 +1,8 @@
-"""The paper's Figures 3, 4 and 5, drawn from whichever of their arms a run has."""
+"""The paper's Figures 3, 4 and 5, drawn from whichever of their arms a run has, and the scores on families."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -8,8 +10,10 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from habitus.bench.lines import Line
 from habitus.bench.report.groups import Group, StudyResults
 from habitus.bench.report.rates import Rate, violations
+from habitus.bench.report.scores import family_means, score
 from habitus.bench.report.tables import card_cycling, rescored
 
 STYLE: dict[Any, Any] = {
@@ -32,11 +36,31 @@ def figures(studies: Sequence[StudyResults], caption: str) -> Iterator[tuple[str
     ]
     for name, title, draw, drawn in drawings:
         if drawn:
-            with matplotlib.rc_context(STYLE):
-                figure, image = draw(drawn), BytesIO()
-                figure.suptitle(f"{title}\n{caption}", fontsize=10)
-                figure.savefig(image, format="png", dpi=120, metadata={"Software": None})
-            yield name, title, image.getvalue()
+            yield name, title, _png(partial(draw, drawn), f"{title}\n{caption}")
+
+
+def family_figure(arms: Mapping[str, Sequence[Line]], caption: str) -> tuple[str, str, bytes]:
+    def draw() -> Figure:
+        figure = Figure(figsize=(7.5, 0.45 * len(arms) + 1.6), layout="constrained")
+        axes, means = figure.subplots(), [family_means(lines) for lines in arms.values()]
+        axes.barh(list(arms), list(map(score, arms.values())), 0.7, color="0.85", label="mean")
+        families = list(dict.fromkeys(family for own in means for family in own))
+        for index, family in enumerate(families):
+            places = [place + 0.6 * ((index + 0.5) / len(families) - 0.5) for place in range(len(means))]
+            axes.plot([own.get(family, math.nan) for own in means], places, "o", label=family)
+        axes.set(xlim=(-0.02, 1.02), xlabel="Share of checks passed", ylim=(len(arms) - 0.4, -0.6))
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        return figure
+
+    return "scores.png", "Scores by arm and family", _png(draw, f"Scores on held-out cases\n{caption}")
+
+
+def _png(draw: Callable[[], Figure], title: str) -> bytes:
+    with matplotlib.rc_context(STYLE):
+        figure, image = draw(), BytesIO()
+        figure.suptitle(title, fontsize=10)
+        figure.savefig(image, format="png", dpi=120, metadata={"Software": None})
+    return image.getvalue()
 
 
 def _by_rule(studies: Sequence[StudyResults]) -> Figure:

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import TypeVar
 
 from habitus.bench.lines import Line
 
+T = TypeVar("T")
 Z = 1.959964
 RESAMPLES = 2_000
 Measure = Callable[[Sequence[Line]], "Rate"]
@@ -47,7 +49,7 @@ class Difference:
 
     def __str__(self) -> str:
         # One task can only be drawn as itself, which would pass for certainty.
-        return f"{self.value:+.2f} " + (f"({self.low:+.2f} to {self.high:+.2f})" if self.tasks > 1 else "(one task)")
+        return f"{self.value:+.2f} " + (f"({self.low:+.2f} to {self.high:+.2f})" if self.tasks > 1 else "(no interval)")
 
 
 def violations(lines: Sequence[Line], rules: Collection[str] | None = None, before_repair: bool = False) -> Rate:
@@ -86,12 +88,14 @@ def paired(first: Sequence[Line], second: Sequence[Line], measure: Measure) -> D
     def gap(sample: Sequence[tuple[Rate, Rate]]) -> float:
         return _pooled(a for a, _ in sample) - _pooled(b for _, b in sample)
 
-    if math.isnan(gap(tasks)):
-        return None
+    return None if math.isnan(gap(tasks)) else bootstrap(tasks, gap)
+
+
+def bootstrap(units: Sequence[T], gap: Callable[[Sequence[T]], float]) -> Difference:
     rng = Random(0)
-    draws = (gap(rng.choices(tasks, k=len(tasks))) for _ in range(RESAMPLES))
+    draws = (gap(rng.choices(units, k=len(units))) for _ in range(RESAMPLES))
     gaps = sorted(value for value in draws if not math.isnan(value))
-    return Difference(gap(tasks), gaps[int(0.025 * len(gaps))], gaps[math.ceil(0.975 * len(gaps)) - 1], len(tasks))
+    return Difference(gap(units), gaps[int(0.025 * len(gaps))], gaps[math.ceil(0.975 * len(gaps)) - 1], len(units))
 
 
 def _pooled(rates: Iterable[Rate]) -> float:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from habitus.bench.lines import Line
+from habitus.bench.report import scores
 from habitus.bench.report.groups import studies
 from habitus.bench.report.rates import Rate, clean_completion, completion, violations
-from habitus.bench.report.tables import by_arm
+from habitus.bench.report.tables import Table, by_arm
 from habitus.bench.results import Manifest
 
 
@@ -15,12 +16,11 @@ def provenance(manifest: Manifest) -> str:
 
 
 def summary_text(manifest: Manifest, lines: Sequence[Line]) -> str:
+    if manifest.method:
+        return "\n\n".join([provenance(manifest), *map(_aligned, scores.tables(manifest, lines))])
     parts = []
     for study in studies(manifest, lines):
-        table = by_arm(study)
-        rows = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        text = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        text = _aligned(by_arm(study))
         custom = ", ".join(rule.name for rule in study.rules if rule.custom)
         notice = f"\nScored by the rule language: {custom}." if custom else ""
         parts.append(f"Persona {study.persona}: {provenance(manifest)}\n{text}{notice}")
@@ -28,6 +28,12 @@ def summary_text(manifest: Manifest, lines: Sequence[Line]) -> str:
 
 
 def summary_data(manifest: Manifest, lines: Sequence[Line]) -> dict[str, Any]:
+    about = manifest.model_dump(include={"experiment", "model", "data", "size"})
+    if manifest.method:
+        arms = scores.by_arm(manifest, lines).items()
+        return about | {
+            "scores": [{"arm": a, "score": scores.score(own), "full_pass": _plain(completion(own))} for a, own in arms]
+        }
     rates = [
         {
             "persona": study.persona,
@@ -41,7 +47,13 @@ def summary_data(manifest: Manifest, lines: Sequence[Line]) -> dict[str, Any]:
         for study in studies(manifest, lines)
         for group in study.groups
     ]
-    return manifest.model_dump(include={"experiment", "model", "data", "size"}) | {"rates": rates}
+    return about | {"rates": rates}
+
+
+def _aligned(table: Table) -> str:
+    rows = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _plain(rate: Rate) -> dict[str, Any]:

@@ -10,8 +10,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 
 from habitus.agent.prompts import as_json
 from habitus.bench.lines import Line
+from habitus.bench.report import scores
 from habitus.bench.report.diagnosis import three_errors
-from habitus.bench.report.figures import figures
+from habitus.bench.report.figures import family_figure, figures
 from habitus.bench.report.groups import studies
 from habitus.bench.report.rates import Rate
 from habitus.bench.report.summary import provenance
@@ -26,7 +27,12 @@ def write_report(folder: Path) -> list[Path]:
     found = list(studies(manifest, lines))
     if not found:
         raise InputError(f"{folder} has no evaluation episodes yet. Let `habitus bench` run further.")
-    drawn = list(figures(found, provenance(manifest)))
+    if manifest.method:
+        drawn = [family_figure(scores.by_arm(manifest, lines), provenance(manifest))]
+        sections = [("Held-out cases", scores.tables(manifest, lines))]
+    else:
+        drawn = list(figures(found, provenance(manifest)))
+        sections = [(f"Persona {study.persona}", [*tables(study), three_errors(study)]) for study in found]
     numbers = {line.id: number for number, line in enumerate(lines)}
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -40,7 +46,7 @@ def write_report(folder: Path) -> list[Path]:
     content = {
         "run": manifest,
         "provenance": provenance(manifest),
-        "sections": [(study.persona, [*tables(study), three_errors(study)]) for study in found],
+        "sections": sections,
         "figures": drawn,
         "lines": lines,
         "failed": sum(line.status == "infra_error" for line in lines),

@@ -247,7 +247,7 @@ def mark(text: str) -> str:
 
 def stems(text: str) -> set[str]:
     found = (
-        re.sub(r"(?<=\w{3})(?:ments?|ing|ed|es|e|s)$", "", word)[:5]
+        re.sub(r"(?<=\w{3})(?:ments?|ings?|ed|es|e|s)$", "", word)[:5]
         for word in re.findall(r"[^\W_]{3,}", re.sub(r"\be-?mail", "mail", text.lower()))
     )
     return {stem for stem in found if not _COMMON.fullmatch(stem)}

@@ -1,0 +1,1 @@
+"""Harness² and Socratic Skill Learning under `habitus bench`."""

@@ -1,0 +1,88 @@
+"""Plays one cell, and learns from it if it is for training. All that it needs comes with the job, so any machine can."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from habitus.agent.harness import Learning, Updater
+from habitus.agent.models.messages import Backend
+from habitus.agent.models.model import BadOutput, Model
+from habitus.bench.arms import Situation
+from habitus.bench.episodes import brief_for, play
+from habitus.bench.judging import recording
+from habitus.bench.lines import Cell, Exchange, Line, Rollout
+from habitus.bench.pool import Pool
+from habitus.bench.recorder import tried
+from habitus.bench.rollouts import Brief, Rollouts, seed_from
+from habitus.bench.schedule import Stream
+from habitus.bench.worlds.engine import Engine
+from habitus.checkers.forms import evolve
+from habitus.checkers.records import Episode
+from habitus.personas import user
+from habitus.plugins import blaming
+
+
+@dataclass(frozen=True)
+class Job:
+    cell: Cell
+    pool: Pool
+    trained: Sequence[Line] = ()
+    """The stream's training episodes so far, or for an evaluation only the last of them."""
+
+
+class Player:
+    def __init__(self, engine: Engine, backend: Backend, finished: Iterable[Rollout] = ()) -> None:
+        self._backend, self._rollouts = backend, Rollouts(engine, backend, finished)
+
+    async def play(self, stream: Stream, job: Job) -> Line:
+        return await tried(job.cell, self._backend.name, lambda: self._play(stream, job))
+
+    async def _play(self, stream: Stream, job: Job) -> Line:
+        cell, brief = job.cell, await brief_for(self._rollouts, stream, job.cell.task)
+        persona, updater = (
+            stream.persona_for(cell.phase, cell.checkpoint),
+            stream.arm.updater and stream.arm.updater(cell.seed),
+        )
+        harness = stream.arm.given(Situation(persona, brief, cell.seed, cell.checkpoint, job.pool))
+        if updater:
+            with blaming(stream.arm.name):
+                harness += await updater.recall(_state(updater, job), brief.instruction, brief.tools)
+        line = await play(self._rollouts, stream, cell, brief, harness, self._backend.name)
+        return await self._learn(stream, job, line, brief, updater) if updater and cell.phase == "train" else line
+
+    async def _learn(self, stream: Stream, job: Job, line: Line, brief: Brief, updater: Updater[Any]) -> Line:
+        persona, tier = stream.persona_for(line.phase, line.checkpoint), stream.arm.feedback or stream.feedback
+        complaints, asked = user.complaints(persona, recording(brief, line.trace), tier), list[Exchange]()
+        earlier = [exchange for past in job.trained for exchange in past.questions]
+
+        async def ask(question: str) -> str:
+            rule, text = user.answer(persona, brief.user, complaints, question) or (None, "")
+            fresh = rule is not None and all(rule != exchange.rule for exchange in (*earlier, *asked))
+            asked.append(Exchange(question=question, answer=text, rule=rule) if fresh else Exchange(question=question))
+            return asked[-1].answer
+
+        seed, feedback = seed_from("learning", line.seed, line.checkpoint), user.as_feedback(complaints)
+        model = Model(self._backend, stream.grid.temperature, seed)
+        history = [(_episode(await self._rollouts.brief(p.task), p), p.feedback) for p in job.trained if p.feedback]
+        env = Learning(model, tuple(history), Random(seed), ask if stream.arm.asks else None)
+        with blaming(stream.arm.name):
+            state = _state(updater, job)
+            with suppress(BadOutput):  # a reply that cannot be used changes nothing
+                state = await updater.update(_state(updater, job), _episode(brief, line), feedback, env)
+            saved = state.model_dump(mode="json", by_alias=True)
+        said = {"feedback": feedback, "complaints": complaints, "questions": tuple(asked)}
+        return evolve(line, **said, state=saved, learner_tokens=model.usage)
+
+
+def _state(updater: Updater[Any], job: Job) -> Any:
+    """From its saved form, so that a resumed run is the same run, and a frozen updater stays frozen."""
+    initial = updater.initial()
+    return initial.model_validate(deepcopy(job.trained[-1].state)) if job.trained else initial
+
+
+def _episode(brief: Brief, line: Line) -> Episode:
+    episode = Episode(task=brief.instruction, user=brief.user, now=brief.now, tools=brief.tools, calls=line.trace)
+    return episode.model_copy(deep=True)

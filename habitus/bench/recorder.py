@@ -1,0 +1,37 @@
+"""Turns a failure of the provider or the engine into an error row, and stops a run that has nothing else."""
+
+from collections.abc import Awaitable, Callable
+
+from habitus.agent.logs import log
+from habitus.agent.models.messages import ModelError
+from habitus.bench.lines import Cell, Line
+from habitus.bench.results import Results
+from habitus.bench.worlds.engine import EngineError
+from habitus.checkers.errors import HabitusError
+
+TRIES = 2
+MAX_FAILURES_IN_A_ROW = 5
+
+
+async def tried(cell: Cell, model: str, play: Callable[[], Awaitable[Line]]) -> Line:
+    for _ in range(TRIES):
+        try:
+            return await play()
+        except (ModelError, EngineError) as error:
+            log.info("episode_failed", id=cell.id, error=(reason := str(error)))
+    return Line(**cell._asdict(), id=cell.id, model=model, status="infra_error", error=reason)
+
+
+class Recorder:
+    def __init__(self, results: Results, on_line: Callable[[Line], None]) -> None:
+        self.lines, self._results, self._on_line, self._failures = results.lines, results, on_line, 0
+
+    def keep(self, line: Line) -> Line:
+        self._results.add(line)
+        self._on_line(line)
+        self._failures = self._failures + 1 if line.status == "infra_error" else 0
+        if self._failures >= MAX_FAILURES_IN_A_ROW:
+            raise HabitusError(
+                f"stopped after {self._failures} failed episodes in a row: {line.error}. Run again to resume."
+            )
+        return line

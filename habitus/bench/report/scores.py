@@ -1,0 +1,92 @@
+"""The tables of a run on task families. Each family weighs the same, and it is families that are resampled."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from habitus.agent.models.messages import Usage
+from habitus.bench.lines import Line
+from habitus.bench.report.rates import Difference, bootstrap, completion
+from habitus.bench.report.tables import Table
+from habitus.bench.results import Manifest
+
+
+def by_arm(manifest: Manifest, lines: Sequence[Line]) -> dict[str, list[Line]]:
+    """The held-out episodes that count."""
+    counted = [line for line in lines if line.phase == "eval" and line.status != "infra_error"]
+    return {arm: own for arm in manifest.arms if (own := [line for line in counted if line.arm == arm])}
+
+
+def family_means(lines: Iterable[Line]) -> dict[str, float]:
+    scores = defaultdict(list)
+    for line in lines:
+        scores[line.persona].append(line.score or 0)
+    return {family: fmean(values) for family, values in scores.items()}
+
+
+def score(lines: Sequence[Line]) -> float:
+    return fmean(family_means(lines).values())
+
+
+def gain(lines: Sequence[Line], baseline: Sequence[Line]) -> Difference | None:
+    shared = {(line.task, line.seed) for line in lines} & {(line.task, line.seed) for line in baseline}
+    own, other = (family_means(line for line in side if (line.task, line.seed) in shared) for side in (lines, baseline))
+    return bootstrap([own[family] - other[family] for family in sorted(own)], fmean) if shared else None
+
+
+def tables(manifest: Manifest, lines: Sequence[Line]) -> list[Table]:
+    arms = by_arm(manifest, lines)
+    first, families = next(iter(arms), ""), list(manifest.studies)
+    scores = Table(
+        "Scores",
+        f"A case scores the share of its checks that passed, and a full pass is all of them. The gain over {first} has "
+        "a 95% paired bootstrap interval over families, which says little when there are few.",
+        ["Arm", "Score", "Gain", "Full pass"],
+        [
+            [arm, f"{score(own):.2f}", gain(own, arms[first]) if arm != first else "", completion(own)]
+            for arm, own in arms.items()
+        ],
+    )
+    means = {arm: family_means(own) for arm, own in arms.items()}
+    rows = [[arm, *(f"{own[f]:.2f}" if f in own else "n/a" for f in families)] for arm, own in means.items()]
+    costs = _refining(arms) if manifest.method == "refine" else _learning(manifest, lines)
+    return [scores, Table("By family", "Mean scores.", ["Arm", *families], rows), costs]
+
+
+def _refining(arms: dict[str, list[Line]]) -> Table:
+    rows = [
+        [
+            arm,
+            f"{fmean(line.regret or 0 for line in own):.2f}",
+            f"{fmean(line.attempts for line in own):.1f}",
+            f"{fmean(line.edits or 0 for line in own):.1f}",
+            _tokens(line.tokens for line in own),
+            _tokens(line.teacher_tokens for line in own),
+        ]
+        for arm, own in arms.items()
+    ]
+    note = "Means for one task. Selection regret is the best candidate's score less the chosen one's."
+    return Table(
+        "Costs", note, ["Arm", "Selection regret", "Rollouts", "Edits", "Solver tokens", "Improver tokens"], rows
+    )
+
+
+def _learning(manifest: Manifest, lines: Sequence[Line]) -> Table:
+    courses = [line for line in lines if line.phase == "train" and line.status != "infra_error"]
+    rows = [
+        [
+            arm,
+            completion(own),
+            f"{fmean(line.reviews or 0 for line in own):.1f}",
+            _tokens(line.learner_tokens for line in own),
+            _tokens(line.teacher_tokens for line in own),
+        ]
+        for arm in manifest.arms
+        if (own := [line for line in courses if line.arm == arm])
+    ]
+    note = "Means for one skill, over its rounds. In expert authoring, the Student is the Educator's model."
+    return Table("Costs", note, ["Arm", "Anchor passed", "Reviews", "Student tokens", "Educator tokens"], rows)
+
+
+def _tokens(usages: Iterable[Usage | None]) -> str:
+    return f"{fmean(usage.prompt + usage.completion if usage else 0 for usage in usages):,.0f}"

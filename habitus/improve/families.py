@@ -1,0 +1,102 @@
+"""A task family: a goal, what may vary, one anchor case to practise on, and held-out cases."""
+
+import re
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from habitus.bench.worlds.plan import plan
+from habitus.checkers.errors import InputError
+from habitus.checkers.forms import Form, Many, Text, misplaced, unknown
+from habitus.files import read_yaml
+from habitus.harnesses.evolution.socratic.course import Brief
+from habitus.harnesses.folder.layout import NAME
+from habitus.harnesses.folder.trees import Tree, from_text, read_tree, text_of
+
+FOLDER = Path(__file__).with_name("bundled")
+FILE_NAME = "family.yaml"
+
+
+def _inside(path: str) -> str:
+    parts = PurePosixPath(path.replace("\\", "/")).parts
+    if not parts or parts[0] == "/" or any(part.startswith(".") or not part.isprintable() for part in parts):
+        raise ValueError(f"'{path}' must be a path inside the case, with no part that begins with a dot.")
+    return "/".join(parts)
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(NAME, name.lower()):
+        raise ValueError("it names the skill, so write lower-case letters, digits and hyphens, as in csv-filter.")
+    return name.lower()
+
+
+Inside = Annotated[Text, AfterValidator(_inside)]
+
+
+class Check(Form):
+    """Of one file afterwards. With no other key, it must exist. Line ends and blank lines do not count."""
+
+    file: Inside
+    lines: Many[Text] | None = None
+    """Exactly these, in order."""
+    has: Many[Text] = ()
+    """Each of these is one of its lines."""
+    lacks: Many[Text] = ()
+    """None of these is anywhere in it."""
+    absent: bool = False
+
+    def passes(self, files: Tree) -> bool:
+        if self.absent or self.file not in files:
+            return self.absent == (self.file not in files)
+        text = text_of(files[self.file])
+        lines = tuple(line.strip() for line in text.splitlines() if line.strip())
+        return self.lines in (None, lines) and set(self.has) <= set(lines) and not any(t in text for t in self.lacks)
+
+
+class Case(Form):
+    task: Text = ""
+    files: dict[Inside, Text] = Field(default_factory=dict)
+    folder: Inside | None = None
+    """More files, from this folder beside `family.yaml`."""
+    checks: Many[Check] = ()
+    world: Text | None = None
+    """Instead of all those: a task of the bundled world, whose own verdict is the one check."""
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if bool(self.world) == bool(self.task and self.checks) or (self.world and (self.task or self.checks)):
+            raise misplaced("task", "a case needs either `task` and `checks`, or only `world`.")
+        for clash in (path for path in self.files if any(other.startswith(f"{path}/") for other in self.files)):
+            raise misplaced("files", f"{clash} is both a file and a folder. Rename one.")
+        return self
+
+    def tree(self, beside: Path) -> Tree:
+        return (read_tree(beside / self.folder) if self.folder else {}) | from_text(self.files)
+
+
+class Family(Form):
+    name: Annotated[Text, AfterValidator(_name)]
+    goal: Annotated[Text, Field(min_length=1, max_length=1_024)]
+    axes: Many[Text] = Field(min_length=1)
+    anchor: Case
+    held_out: Many[Case] = Field((), max_length=1_000)
+
+    @property
+    def brief(self) -> Brief:
+        return Brief(self.name, self.goal, self.axes)
+
+
+def read_family(name: str, beside: Path = Path()) -> tuple[Family, Path]:
+    """A folder, or a bundled family by its name. Also the folder."""
+    bundled = {path.parent.name: path for path in FOLDER.glob(f"*/{FILE_NAME}")}
+    path = beside / name if (beside / name).is_file() else beside / name / FILE_NAME
+    if not path.is_file() and name.lower() not in bundled:
+        raise InputError(f"{name} is no folder with a {FILE_NAME}, and is an {unknown('family', name, bundled)}")
+    family = read_yaml(path := path if path.is_file() else bundled[name.lower()]).read(Family)
+    for case in (family.anchor, *family.held_out):
+        if case.folder and not (path.parent / case.folder).is_dir():
+            raise InputError(f"{path}: there is no folder {case.folder} beside it. Create it, or use `files`.")
+        if case.world and case.world not in (known := [task.id for task in plan().tasks]):
+            raise InputError(f"{path}: in the bundled world, {unknown('task', case.world, known)}")
+    return family, path.parent

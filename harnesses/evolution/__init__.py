@@ -1,0 +1,1 @@
+"""Harnesses that improve themselves: Harness² (`refine/`) and Socratic Skill Learning (`socratic/`)."""

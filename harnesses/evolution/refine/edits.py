@@ -1,0 +1,58 @@
+"""An edit to a harness folder. The model names a component, and code gives it its path and its front matter."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from habitus.harnesses.folder import layout
+from habitus.harnesses.folder.trees import Tree, text_of
+
+Component = Literal["guardrails", "memory", "tool_guidance", "system_prompt", "skill", "script", "subagent", "plugin"]
+_PATHS = {
+    "skill": "skills/{}/SKILL.md",
+    "script": "scripts/{}.py",
+    "subagent": "subagents/{}.md",
+    "plugin": "plugins/{}.py",
+}
+
+
+class Edit(BaseModel):
+    step: int
+    """The moment of the trajectory that calls for it."""
+    component: Component
+    content: str
+    name: str = ""
+    description: str = ""
+
+    @property
+    def path(self) -> str:
+        return _PATHS.get(self.component, f"{self.component}.md").format(self.name)
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.content[:600] or '(removed)'}"
+
+
+class Edits(BaseModel):
+    edits: list[Edit] = Field(max_length=3)
+
+
+def applied(tree: Tree, edits: Sequence[Edit]) -> Tree:
+    """Always-on text gains the lines that it lacks. Anything else is replaced. No content removes the file."""
+    result = dict(tree)
+    for edit in edits:
+        if not edit.content.strip():
+            result.pop(edit.path, None)
+        elif edit.path in layout.ALWAYS_ON:
+            lines = [*text_of(result.get(edit.path, b"")).splitlines(), *edit.content.strip().splitlines()]
+            result[edit.path] = "".join(f"{line}\n" for line in dict.fromkeys(lines)).encode(errors="replace")
+        elif edit.path.endswith(".md"):
+            result[edit.path] = layout.Page(edit.name, edit.description, edit.content).written()
+        else:
+            result[edit.path] = edit.content.encode(errors="replace")
+    return result
+
+
+def flaws(tree: Tree, edits: Sequence[Edit], steps: int) -> list[str]:
+    uncited = [f"{edit.path} cites step {edit.step}, of 1 to {steps}." for edit in edits if not 1 <= edit.step <= steps]
+    return [*uncited, *layout.flaws(applied(tree, edits), tree)]
