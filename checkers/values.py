@@ -5,8 +5,7 @@ import re
 import unicodedata
 from datetime import date, datetime, tzinfo
 from decimal import Decimal, InvalidOperation
-from itertools import groupby
-from os.path import commonprefix
+from itertools import groupby, takewhile
 from typing import Any
 
 from habitus.checkers.forms import as_text
@@ -34,7 +33,8 @@ def differences(before: Args, after: Args) -> list[str]:
 
 def _from_the_difference(old: Any, new: Any) -> tuple[Any, Any]:
     """Long texts without most of the start that they share, or a change at the end would be cut off."""
-    shared = len(commonprefix([old, new])) if isinstance(old, str) and isinstance(new, str) else 0
+    texts = isinstance(old, str) and isinstance(new, str)
+    shared = sum(takewhile(bool, map(str.__eq__, old, new))) if texts else 0
     return (f"…{old[shared - 30 :]}", f"…{new[shared - 30 :]}") if shared > 60 else (old, new)
 
 

@@ -183,4 +183,4 @@ def _save(item: Any, document: icalendar.Calendar) -> None:
 def _written(document: icalendar.Calendar) -> str:
     document.pop("UID", None)  # the CalDAV library would take the calendar's own for the event's
     document.add_missing_timezones()
-    return document.to_ical().decode()
+    return str(document.to_ical(), "utf-8")

@@ -1,4 +1,4 @@
-"""Plays one cell, and learns from it if it is for training. All that it needs comes with the job, so any machine can."""
+"""Plays one cell, and learns from it if it is for training. The job holds all that it needs, so any machine can."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress

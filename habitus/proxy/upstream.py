@@ -47,7 +47,7 @@ class Upstream(Peer):
 
     async def refresh(self, envelope: Json) -> None:
         params: Json = {"_meta": envelope} if envelope else {}
-        tools, self.stale = {}, False
+        tools, self.stale = dict[str, ToolSpec](), False
         async with asyncio.timeout(LIST_SECONDS):
             for _ in range(MAX_PAGES):
                 page = part(await self.request("tools/list", params), "result")

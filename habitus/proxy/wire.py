@@ -31,7 +31,7 @@ class Peer:
         if self.gone:
             raise ConnectionError(f"the {self._name} has stopped")
         id = next(self._ids) if id is None else id
-        self._awaited[repr(id)] = future = asyncio.get_running_loop().create_future()
+        self._awaited[repr(id)] = future = asyncio.Future[Json]()
         try:
             self.send({"id": id, "method": method, "params": params})
             return await future

@@ -77,7 +77,7 @@ def problems(tree: Tree) -> Iterator[str]:
         if f"skills/{name}/SKILL.md" not in tree:
             yield f"skills/{name}: it has no SKILL.md."
     if (size := sum(len(text_of(tree.get(path, b""))) for path in ALWAYS_ON)) > ALWAYS_ON_CHARACTERS:
-        yield f"the always-on text has {size:,} characters. Keep it to {ALWAYS_ON_CHARACTERS:,}, and move the rest to a skill."
+        yield f"the always-on text has {size:,} characters, of {ALWAYS_ON_CHARACTERS:,}. Move some to a skill."
 
 
 def flaws(tree: Tree, before: Tree) -> list[str]:

@@ -14,7 +14,7 @@ MAX_BYTES = 50_000_000
 
 def read_tree(folder: Path, hidden: Collection[Path] = ()) -> dict[str, bytes]:
     """Its plain files. Links, names that begin with a dot and the folders in `hidden` are left out."""
-    tree, size = {}, 0
+    tree, size = dict[str, bytes](), 0
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if n[0] != "." and Path(parent, n).resolve() not in hidden)
         for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):

@@ -1,0 +1,130 @@
+"""Holds Socratic Skill Learning to its paper. The model is scripted, so nothing here says that a skill helps."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from habitus.harnesses.evolution.socratic.course import Method
+from habitus.improve.families import FOLDER, read_family
+from habitus.improve.methods import learn
+from habitus.improve.trials import Exam, Solver
+from tests.support.command import habitus
+from tests.support.provider import Say, call
+from tests.support.roles import COPY, Roles
+
+FAMILY = """
+name: shout
+goal: Write a greeting to the output file, loudly.
+axes: [the greeting]
+anchor: {task: Write a loud greeting to the output file., checks: [{file: out.txt, lines: [CHECKED]}]}
+held_out: [{task: HELD OUT, checks: [{file: out.txt}]}]
+"""
+
+
+@pytest.fixture
+def taught(write):
+    family, beside = read_family(str(write("family.yaml", FAMILY).parent))
+
+    async def taught(model, schedule, educator=None):
+        anchor = await Exam.of(family.anchor, beside, Solver(model, max_steps=50), None)
+        return await learn(family.brief, anchor, Method(schedule=schedule), educator or model)
+
+    return taught
+
+
+async def test_the_educator_cannot_write_and_the_exam_sees_only_the_package(taught):
+    student = Roles()
+    educator = Roles(Review=lambda prompt: {"lesson": "WHISPER", "instructions": ["WHISPER"], "script": "WHISPER"})
+    course = await taught(student, "fixed_window", educator)
+    assert (list(educator.seen), len(course.scores)) == (["Review"], 3)
+    assert "Educator: WHISPER" in student.seen["Commit"][1]
+    assert b"WHISPER" not in course.package["SKILL.md"]
+    last_step, exam = course.package["SKILL.md"].decode().splitlines()[-1], student.seen["solve"][-1]
+    assert exam.endswith(f"output file.\n\nMy preferences:\n{last_step}")
+    assert not any(word in f"{student.seen} {educator.seen}" for word in ("CHECKED", "HELD OUT"))
+
+
+async def test_a_fixed_window_reviews_every_ten_calls_with_one_follow_up_and_a_closing_review(taught):
+    def lessons(prompt):
+        return {"lesson": "Look again." if len(model.seen["Review"]) <= 5 else None}
+
+    model = Roles(solve=lambda prompt: [("files.search", {"query": str(n)}) for n in range(12)], Review=lessons)
+    course = await taught(model, "fixed_window")
+    kinds = "".join(
+        event[0] if event.startswith(("Educator", "A fresh")) else "s" if "->" in event else "c"
+        for event in course.events
+    )
+    assert kinds.startswith("s" * 10 + "EcEc" + "ssc" + "EcEc" + "A")
+    assert course.reviews == 6
+    assert "Your Educator says: Look again." in model.seen["results"][9]
+
+
+async def test_issue_guided_review_rests_when_the_anchor_passes_and_nothing_changes(taught):
+    def commit(prompt):
+        return {"instructions": ["Shout."], "summary": "", "evidence": ""}
+
+    passing = await taught(
+        Roles(solve=lambda prompt: [(COPY[0], COPY[1] | {"content": "CHECKED"})], Commit=commit), "issue_guided"
+    )
+    failing = await taught(Roles(Commit=commit), "issue_guided")
+    assert (passing.scores, passing.reviews, failing.scores, failing.reviews) == ([1] * 3, 1, [0] * 3, 3)
+
+
+async def test_an_issue_is_verified_by_a_change_and_a_pass_and_the_educators_view_is_bounded(taught):
+    def solve(prompt):
+        return [(COPY[0], COPY[1] | {"content": "CHECKED"})]
+
+    once = iter([{"lesson": "Check the case."}])
+    course = await taught(Roles(solve=solve, Review=lambda prompt: next(once, {"lesson": None})), "issue_guided")
+    assert [issue.state for issue in course.issues.all] == ["verified"]
+    course = await taught(model := Roles(Review=lambda prompt: {"lesson": "Again."}), "issue_guided")
+    assert [(issue.parent, issue.state) for issue in course.issues.all][:2] == [(None, "open"), (1, "open")]
+    assert (len(course.issues.all), model.seen["Review"][-1].count("Issue ")) == (5, 3)
+
+
+async def test_the_baselines(taught):
+    student, expert = Roles(), Roles()
+    assert (await taught(student, "expert", expert)).reviews == 0
+    assert (len(expert.seen["Commit"]), student.seen["Commit"], len(student.seen["solve"])) == (3, [], 3)
+    assert ((await taught(Roles(), "post_hoc")).reviews, (await taught(Roles(), "no_skill")).package) == (3, {})
+
+
+@pytest.mark.parametrize(("advice", "installed"), [("Write CHECKED --- loudly: yes", True), ("Write nothing", False)])
+def test_a_learned_package_is_valid_and_is_used_only_if_it_does_no_worse(write, provider, tmp_path, advice, installed):
+    def respond(request):
+        if request.get("tool_choice"):
+            return call("answer", instructions=[advice], summary="", evidence="", lesson=None)
+        idle = len(request["messages"]) > 2 or "Write nothing" in request["messages"][1]["content"]
+        return Say("Done.") if idle else call("write", path="out.txt", content="CHECKED")
+
+    provider.respond = respond
+    options = ["--model", "openai:test", "--json"]
+    ran = habitus("skill", "learn", write("family.yaml", FAMILY).parent, "--out", tmp_path / "out", *options)
+    assert ran.json["installed"] == installed
+    subprocess.run([Path(sys.executable).with_name("agentskills"), "validate", tmp_path / "out" / "shout"], check=True)
+    habitus("run", "Write a German greeting to the output file", "--workspace", tmp_path / "out", *options)
+    assert (advice in provider.requests[-1]["messages"][1]["content"]) == installed
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.iterdir()))
+def test_each_bundled_family_has_five_held_out_cases_that_doing_nothing_fails(name):
+    family, beside = read_family(name)
+    assert len({repr(case) for case in family.held_out} - {repr(family.anchor)}) >= 5
+    for case in (case for case in family.held_out if not case.world):
+        assert not all(check.passes(case.tree(beside)) for check in case.checks)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("file: out.txt, lines", "file: ../out.txt, lines", "line 5 (anchor.checks[0].file)"),
+        ("name: shout", "name: Shout it", "lower-case letters"),
+        ("{task: HELD OUT, ", "{world: repay_1, ", "either `task` and `checks`, or only `world`"),
+        ("{task: HELD OUT, ", "{task: x, folder: gone, ", "no folder gone"),
+    ],
+)
+def test_a_family_that_is_wrong_says_where(write, old, new, said):
+    ran = habitus("skill", "learn", write("family.yaml", FAMILY.replace(old, new)).parent)
+    assert (ran.code, said in ran.err) == (2, True)

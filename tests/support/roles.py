@@ -1,0 +1,45 @@
+"""A model that plays each role of the self-improving methods from a script, and keeps what each was shown."""
+
+import json
+from collections import defaultdict
+
+from habitus.agent.models.messages import Message, Reply, ToolCall, Usage
+
+COPY = ("files.write", {"path": "out.txt", "content": "plain"})
+
+
+class Roles:
+    """`solve` gives the calls for a prompt. The others answer by the title of the schema that is asked for."""
+
+    name, max_tools, room = "roles", 64, 100_000
+
+    def __init__(self, **answers):
+        self.seen = defaultdict(list)
+        self.answers = {
+            "solve": lambda prompt: [COPY],
+            "Edits": lambda prompt: {"edits": [{"step": 1, "component": "memory", "content": self._new("Note")}]},
+            "Composition": lambda prompt: {"decisions": [{"verdict": "kept"}] * prompt.count("\nEdit ")},
+            "Choice": lambda prompt: {"best": "1"},
+            "Reflection": lambda prompt: {"effects": ["helped"] * prompt.count("\nEdit "), "lesson": None},
+            "Commit": lambda prompt: {
+                "instructions": [self._new("Step")],
+                "summary": "Wrote it.",
+                "evidence": "It ran.",
+            },
+            "Review": lambda prompt: {"lesson": None},
+        } | answers
+
+    async def reply(self, request):
+        usage = Usage(prompt=sum(len(message.text) for message in request.messages))
+        if request.schema:
+            role, prompt = request.schema["title"], request.messages[-1].text
+            self.seen[role].append(prompt)
+            return Reply(Message(role="assistant", text=json.dumps(self.answers[role](prompt))), usage)
+        prompt = "\n".join(message.text for message in request.messages[:2])
+        done = [message.text for message in request.messages if message.role == "tool"]
+        self.seen["results" if done else "solve"].append(done[-1] if done else prompt)
+        calls = [ToolCall(id="c", tool=tool, args=args) for tool, args in self.answers["solve"](prompt)[len(done) :]]
+        return Reply(Message(role="assistant", text="" if calls else "Done.", calls=tuple(calls[:1])), usage)
+
+    def _new(self, word):
+        return f"{word} {sum(map(len, self.seen.values()))}."
