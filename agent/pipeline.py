@@ -78,6 +78,8 @@ class Pipeline:
     """Set where someone is talking to the agent, who can then allow calls for its length and waive a block."""
     base: Path = Path()
     """The folder from which the tools read a relative path."""
+    trusting: bool = False
+    """A write that nothing objects to is not put to the approver, which saves deciding it a second time."""
 
     async def call(self, name: str, proposed: Args, intent: Intent) -> Report:
         tool = next((tool for tool in self.toolset.tools if tool.name == name), None)
@@ -151,7 +153,7 @@ class Pipeline:
     def _needs_no_asking(self, tool: ToolSpec, decision: _Decision) -> bool:
         if decision.stop:
             return False
-        if decision.grant or (not decision.reasons and (tool.read_only or decision.edited)):
+        if decision.grant or (not decision.reasons and (tool.read_only or decision.edited or self.trusting)):
             return True
         if not self.conversation or (decision.reasons and not decision.objectors):
             return False
@@ -187,7 +189,7 @@ class Pipeline:
     async def _reserve_and_execute(self, tool: ToolSpec, proposed: Args, decision: _Decision, intent: Intent) -> Report:
         call = Call(tool=tool.name, proposed=proposed, args=decision.args, outcome="unknown", rules=decision.rules)
         approval = "edited" if decision.edited else "waived" if decision.stop else None
-        with transaction(self.store.db):
+        with transaction(self.store.db, durable=not tool.read_only):
             if decision.grant:
                 self.store.journal.spend(decision.grant)
             id = self.store.journal.add(intent, self.clock(), call, writes=not tool.read_only, approval=approval)

@@ -29,6 +29,7 @@ from habitus.checkers.records import ToolSpec, User
 from habitus.checkers.rules import Rule, showing
 from habitus.checkers.scene import Scene, matches
 from habitus.checkers.templates import RenderError, is_template
+from habitus.checkers.totals import Past
 
 Demand = tuple[Rule, Condition]
 
@@ -73,7 +74,7 @@ class _Prover:
     def __init__(self, user: User) -> None:
         self.show = showing(user)
         scene = Scene(ToolSpec(name=""), {}, user, datetime(2000, 1, 1, tzinfo=UTC))
-        self.site = Site(scene, "", Slot((), None, {}), lambda since: [])
+        self.site = Site(scene, "", Slot((), None, {}), Past(scene, (), bool, None))
 
     def clashes(self, demands: list[Demand]) -> Iterator[tuple[Demand, ...]]:
         distinct = list({repr(demand[1]): demand for demand in demands}.values())

@@ -43,7 +43,7 @@ def repair(rules: Iterable[Rule], scene: Scene, stages: Iterable[Stage] = Stage)
     ordered = sorted((rule for rule in rules if rule.on_violation == "repair"), key=lambda rule: rule.name)
     acted: dict[str, None] = {}
     for stage in stages:
-        for rule in ordered:
+        for rule in (rule for rule in ordered if stage in rule.stages):
             with suppress(RenderError):  # the check reports it
                 sure = rule.covers(scene) and not _doubt(rule, scene)
                 if sure and (args := _apply(rule, scene, stage)) is not scene.args:

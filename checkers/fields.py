@@ -79,6 +79,8 @@ def resolve(schema: Any, root: Schema) -> Schema:
     for _ in range(8):  # references may be circular
         if not isinstance(schema, dict):
             return {}
+        if "$ref" not in schema and "anyOf" not in schema and not isinstance(schema.get("type"), list):
+            return schema
         rest = {key: item for key, item in schema.items() if key not in ("$ref", "anyOf")}
         options = [option for option in schema.get("anyOf", ()) if option != {"type": "null"}]
         if "$ref" in schema:

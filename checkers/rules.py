@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from datetime import date, datetime
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from habitus.checkers import templates, values
-from habitus.checkers.conditions import Condition, Conditions, Site
+from habitus.checkers.conditions import Condition, Conditions, Site, Stage
 from habitus.checkers.conditions.base import Show, compact
 from habitus.checkers.conditions.general import Scalar
 from habitus.checkers.conditions.history import CountAtMost, Historic, Sourced
@@ -18,6 +18,7 @@ from habitus.checkers.forms import AnyCase, Date, Form, Many, Text, misplaced
 from habitus.checkers.records import User
 from habitus.checkers.roles import Role, role
 from habitus.checkers.scene import Scene, matches
+from habitus.checkers.totals import Past
 
 Action = Literal["repair", "reject", "ask", "advise"]
 
@@ -101,6 +102,13 @@ class Rule(Form):
         return any(map(_reads_history, self.require))
 
     @property
+    def stages(self) -> set[Stage]:
+        """Those at which it may repair."""
+        own = {condition.stage for condition in self.require if condition.stage}
+        extra = {Stage.FILL: self.fill is not None, Stage.REPLACE: self.replaces}
+        return own | {stage for stage, given in extra.items() if given}
+
+    @property
     def fields(self) -> tuple[str, ...]:
         """Every field that it reads."""
         grouped = (field for c in self.require if isinstance(c, Historic) for field in c.by)
@@ -124,10 +132,11 @@ class Rule(Form):
             return False
         start = self.waived.once_after
         since = values.moment(start.isoformat(), scene.now.tzinfo) if start else None
-        return not isinstance(since, datetime) or not self._earlier(scene, since)
+        return not isinstance(since, datetime) or not self._past(scene)(since)
 
-    def _earlier(self, scene: Scene, since: datetime | None) -> list[Scene]:
-        return list(filter(self._concerns, map(scene.earlier, scene.history.entries(self.trigger, since))))
+    def _past(self, scene: Scene) -> Past:
+        scope = self.trigger, self.field, bool(self.require), self.when, self.unless, self.until
+        return Past(scene, self.trigger, self._concerns, scope)
 
     def _concerns(self, scene: Scene) -> bool:
         if not matches(self.trigger, scene.tool.name) or self.lapsed(scene.now):
@@ -183,7 +192,7 @@ class Rule(Form):
     def _sites(self, scene: Scene, field: str, condition: Condition) -> Iterator[Site]:
         for slot in scene.slots(field):
             for item in slot.items() if condition.per_item else [slot]:
-                yield Site(scene, field, item, partial(self._earlier, scene))
+                yield Site(scene, field, item, self._past(scene))
 
 
 def showing(user: User) -> Show:

@@ -4,8 +4,9 @@ import os.path
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from decimal import Decimal
 from fnmatch import fnmatchcase
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from habitus.checkers.fields import NOW, Slot, locate
 from habitus.checkers.records import Args, ToolSpec, User
@@ -32,7 +33,19 @@ class Verdict:
     """The one argument that it is about, if it is not about the whole call."""
 
 
+class Tally(NamedTuple):
+    total: Decimal
+    calls: int
+
+
+Measure = Callable[[Entry], tuple[str, Decimal] | None]
+"""Whose total a call adds to, and how much. None if it does not count."""
+
+
 class History(Protocol):
+    def tally(self, triggers: Sequence[str], since: datetime | None, party: str, measure: Measure, key: str) -> Tally:
+        """One party's sum over `entries`. Measures with the same `key` give the same for every call."""
+
     def entries(self, triggers: Sequence[str], since: datetime | None) -> Iterable[Entry]:
         """The calls to matching tools from `since` on, oldest first."""
 
@@ -44,6 +57,10 @@ class History(Protocol):
 class ListedHistory:
     calls: Sequence[Entry] = ()
     judged: Sequence[Verdict] = ()
+
+    def tally(self, triggers: Sequence[str], since: datetime | None, party: str, measure: Measure, key: str) -> Tally:
+        amounts = [found[1] for found in map(measure, self.entries(triggers, since)) if found and found[0] == party]
+        return Tally(sum(amounts, Decimal(0)), len(amounts))
 
     def entries(self, triggers: Sequence[str], since: datetime | None) -> Iterable[Entry]:
         return [e for e in self.calls if matches(triggers, e.tool) and (since is None or e.at >= since)]
@@ -74,7 +91,7 @@ class Scene:
     facts: Facts = field(default_factory=Facts)
 
     def with_args(self, args: Args) -> "Scene":
-        return replace(self, args=args)
+        return self if args is self.args else replace(self, args=args)
 
     def slots(self, field: str) -> list[Slot]:
         return [Slot((), self.now.isoformat(), {})] if field == NOW else locate(field, self.args, self.tool)

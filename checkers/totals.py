@@ -1,5 +1,6 @@
 """Sums and counts over earlier calls, by the user's calendar."""
 
+import hashlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from pydantic import AfterValidator
 
 from habitus.checkers import values
 from habitus.checkers.forms import AnyCase
-from habitus.checkers.scene import Scene
+from habitus.checkers.scene import Entry, Scene, Tally
 
 
 def period_start(per: str | None, now: datetime) -> datetime | None:
@@ -49,27 +50,61 @@ Period = Annotated[AnyCase[str], AfterValidator(_known_period)]
 
 
 @dataclass(frozen=True)
+class Past:
+    """The earlier calls that one rule covers."""
+
+    scene: Scene
+    triggers: Sequence[str]
+    concerns: Callable[[Scene], bool]
+    scope: object
+    """All of the rule that `concerns` depends on."""
+
+    def __call__(self, since: datetime | None) -> list[Scene]:
+        return list(filter(self.concerns, map(self.scene.earlier, self.scene.history.entries(self.triggers, since))))
+
+    def tally(self, field: str | None, by: str | Sequence[str], per: str | None) -> Tally:
+        scene = self.scene
+
+        def measure(entry: Entry) -> tuple[str, Decimal] | None:
+            earlier = scene.earlier(entry)
+            return (
+                (_party(earlier, by), amount(earlier, field) if field else Decimal(0))
+                if self.concerns(earlier)
+                else None
+            )
+
+        known = (self.scope, field, by, per, scene.tool.name, scene.tool.parameters, scene.user, str(scene.now.tzinfo))
+        key = hashlib.sha256(repr(known).encode()).hexdigest()
+        return scene.history.tally(self.triggers, period_start(per, scene.now), _party(scene, by), measure, key)
+
+
+@dataclass(frozen=True)
 class Totals:
     """The `ledger` of templates. Its figures leave out the call being judged."""
 
     _scene: Scene
-    _past: Callable[[datetime | None], list[Scene]]
+    _past: Past
 
     def total(self, field: str, by: str | Sequence[str] = (), per: str | None = None) -> Decimal:
-        return sum((amount(scene, field) for scene in self.alike(by, per)), Decimal(0))
+        return self._past.tally(field, by, per).total
 
     def count(self, by: str | Sequence[str] = (), per: str | None = None) -> int:
-        return len(self.alike(by, per))
+        return self._past.tally(None, by, per).calls
 
     def alike(self, by: str | Sequence[str] = (), per: str | None = None) -> list[Scene]:
         """The earlier calls of this period that share this call's values in the fields `by`."""
-        fields = [by] if isinstance(by, str) else by
+        own = _party(self._scene, by)
+        return [scene for scene in self._past(period_start(per, self._scene.now)) if _party(scene, by) == own]
 
-        def group(scene: Scene) -> list[object]:
-            return [values.identity(slot.value) for field in fields for slot in scene.slots(field)]
 
-        own = group(self._scene)
-        return [scene for scene in self._past(period_start(per, self._scene.now)) if group(scene) == own]
+def _party(scene: Scene, by: str | Sequence[str]) -> str:
+    def spelt(identity: object) -> str:
+        if isinstance(identity, frozenset):
+            return str(sorted(map(spelt, identity)))
+        return str(identity.as_integer_ratio()) if isinstance(identity, Decimal) else repr(identity)
+
+    fields = [by] if isinstance(by, str) else by
+    return " ".join(spelt(values.identity(slot.value)) for field in fields for slot in scene.slots(field))
 
 
 def amount(scene: Scene, field: str) -> Decimal:

@@ -41,6 +41,7 @@ class Assistant:
     folder: Tree | None = None
     """A harness folder. By default, the user's own."""
     workspace: Path | None = None
+    trusting: bool = False
 
     async def run(
         self,
@@ -55,7 +56,7 @@ class Assistant:
         harness, own = (learned or Harness()) + Harness(controls=mount.controls), mount.toolset(task)
         model, store = Model(self.backend), self.store
         enforcer = Enforcer(store, self.home, model, harness, self.clock, self.workspace)
-        pipeline = enforcer.pipeline(Combined([self.toolset, own]), self.approver, self.conversation)
+        pipeline = enforcer.pipeline(Combined([self.toolset, own]), self.approver, self.conversation, self.trusting)
         topic = " ".join([task, *(message.text for message in before[1:][-2:])])  # "do it again" names no tool
         tools, user = shortlist(topic, pipeline.toolset.tools, self.backend.max_tools, own.by_name), pipeline.user
         told = [rule for rule in store.rules.active() if needs_the_model(rule) and not rule.lapsed(pipeline.clock())]

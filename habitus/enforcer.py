@@ -29,10 +29,14 @@ class Enforcer:
     """By default, the time in the user's zone."""
     workspace: Path | None = None
 
-    def pipeline(self, toolset: Toolset, approver: Approver, conversation: str | None = None) -> Pipeline:
+    def pipeline(
+        self, toolset: Toolset, approver: Approver, conversation: str | None = None, trusting: bool = False
+    ) -> Pipeline:
         user, look_up = self.store.rules.user(), LookUps(self._rules, self.store.rules.sources, toolset, self.model)
         clock, base = self.clock or clock_of(user), self.workspace or Path()
-        return Pipeline(toolset, self.store, user, clock, self._controls, approver, look_up, conversation, base)
+        return Pipeline(
+            toolset, self.store, user, clock, self._controls, approver, look_up, conversation, base, trusting
+        )
 
     def _rules(self, tool: str) -> list[Rule]:
         return [*self.extra.rules, *self.store.rules.covering(tool)]

@@ -12,7 +12,7 @@ from pathlib import Path
 from habitus.checkers.errors import HabitusError
 
 FILE_NAME = "habitus.db"
-LATEST_MIGRATION = "m005_conversations"
+LATEST_MIGRATION = "m006_sums"
 BUSY_SECONDS = 10
 
 
@@ -46,11 +46,15 @@ def explain(error: sqlite3.Error) -> str:
 
 
 @contextmanager
-def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    """Takes SQLite's write lock at once, so that what is read inside cannot go stale. It may be nested."""
+def transaction(db: sqlite3.Connection, durable: bool = True) -> Iterator[None]:
+    """Takes SQLite's write lock at once, so that what is read inside cannot go stale. It may be nested.
+
+    One that is not `durable` does not wait for the disk. It survives a crash of the program, but perhaps no power cut.
+    """
     if db.in_transaction:
         yield
         return
+    db.execute("PRAGMA synchronous = FULL" if durable else "PRAGMA synchronous = NORMAL")
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield

@@ -60,7 +60,7 @@ class Journal:
             return int(self._db.execute(sql, list(row.values())).lastrowid or 0)
 
     def settle(self, id: int, outcome: Outcome, reason: str, report: str) -> None:
-        with transaction(self._db):
+        with transaction(self._db, durable=False):  # if it is lost, the call stays unknown, which is the safe side
             sql = "UPDATE journal SET outcome = ?, reason = ?, report = ? WHERE id = ?"
             self._db.execute(sql, [outcome, reason, report, id])
 

@@ -4,9 +4,11 @@ budget that is added today already knows what was spent this month."""
 import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from sqlite3 import Connection
 
-from habitus.checkers.scene import Entry, Verdict, matches
+from habitus.checkers.scene import Entry, Measure, Tally, Verdict, matches
+from habitus.memory_store.sums import Sums
 from habitus.memory_store.verdicts import Verdicts
 
 _COUNTS = "FROM journal INDEXED BY ledger WHERE outcome IN ('ok', 'unknown')"
@@ -23,6 +25,9 @@ class Ledger:
             [json.dumps(tools), since.timestamp() if since else float("-inf")],
         )
         return [Entry(tool, json.loads(args), datetime.fromtimestamp(at, UTC)) for tool, args, at in rows]
+
+    def tally(self, triggers: Sequence[str], since: datetime | None, party: str, measure: Measure, key: str) -> Tally:
+        return Sums(self._db, key, partial(self.entries, triggers), measure).since(since, party)
 
     def latest(self, tool: str, limit: int) -> list[Entry]:
         """Oldest first."""

@@ -88,3 +88,19 @@ def m005_conversations(db: Database) -> None:
         """CREATE INDEX troubled ON journal (thread)
            WHERE writes AND (outcome IN ('rejected', 'waiting', 'declined') OR approval = 'edited')"""
     )
+
+
+@migrations()
+def m006_sums(db: Database) -> None:
+    # A cache of the journal, described in sums.py. `seen` goes back when a call that was counted stops counting.
+    db.execute("CREATE TABLE scopes (id INTEGER PRIMARY KEY, key TEXT UNIQUE, start REAL, seen INTEGER)")
+    db.execute(
+        """CREATE TABLE sums (scope INTEGER, party TEXT, at REAL, total TEXT, count INTEGER,
+           PRIMARY KEY (scope, party, at)) WITHOUT ROWID"""
+    )
+    db.execute(
+        """CREATE TRIGGER uncounted AFTER UPDATE OF outcome ON journal
+           WHEN (old.outcome IN ('ok', 'unknown')) != (new.outcome IN ('ok', 'unknown'))
+           BEGIN UPDATE scopes SET seen = old.id - 1 WHERE seen >= old.id; END"""
+    )
+    db.execute("CREATE INDEX sums_by_time ON sums (scope, at)")

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 
-from filelock import AsyncFileLock
+from filelock import FileLock, Timeout
 
 from habitus.checkers.scene import Verdict
 from habitus.memory_store.allowances import Allowances
@@ -19,6 +19,8 @@ from habitus.memory_store.ledger import Ledger
 from habitus.memory_store.routines import Routines
 from habitus.memory_store.rulebook import Rulebook
 from habitus.memory_store.verdicts import Verdicts
+
+POLL_SECONDS = 0.01
 
 
 class Store:
@@ -33,7 +35,7 @@ class Store:
         self.conversations = Conversations(db)
         self.facts = Facts(db)
         self.routines = Routines(db)
-        self._lock_file = lock_file
+        self._lock_file = FileLock(lock_file, thread_local=False) if lock_file else None
         self._lock = asyncio.Lock()
 
     def grant(self, id: int) -> Record:
@@ -51,10 +53,20 @@ class Store:
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
         """Held from a write's last check to its recorded outcome. The system frees it if its holder dies."""
-        async with self._lock, AsyncExitStack() as stack:
-            if self._lock_file:
-                await stack.enter_async_context(AsyncFileLock(self._lock_file))
-            yield
+        async with self._lock:
+            while not self._take_file_lock():  # noqa: ASYNC110  (another process can set no event)
+                await asyncio.sleep(POLL_SECONDS)
+            try:
+                yield
+            finally:
+                if self._lock_file:
+                    self._lock_file.release()
+
+    def _take_file_lock(self) -> bool:
+        try:
+            return not self._lock_file or bool(self._lock_file.acquire(blocking=False))
+        except Timeout:
+            return False
 
 
 @contextmanager

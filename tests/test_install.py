@@ -13,6 +13,7 @@ from uv import find_uv_bin
 
 import habitus as package
 from habitus import plugins
+from habitus.improve.families import read_family
 from habitus.testing import check_updater
 from tests.support.command import finish, habitus, spawn
 from tests.support.solver import choosing
@@ -48,6 +49,18 @@ def test_the_rules_and_the_experiment_in_the_docs_are_read(write):
         ran = habitus("rules", "import", write("rules.yaml", blocks(doc, "yaml")[0]))
         assert (ran.code, ran.err) == (0, "")
     assert habitus("bench", write("mine.yaml", blocks("docs/benchmark.md", "yaml")[0]), "--dry-run").code == 0
+
+
+def test_the_other_examples_in_the_docs_work(write, home):
+    family, experiment = blocks("docs/harnesses.md", "yaml")
+    assert read_family(str(write("family.yaml", family)))[0].held_out
+    assert habitus("bench", write("mine.yaml", experiment), "--dry-run", "--json").json["total"] == 6
+    assert habitus("rules", "import", write("r.yaml", blocks("docs/rules.md", "yaml")[1])).code == 0
+    habitus("rules", "import", write("r.yaml", blocks("README.md", "yaml")[0]))
+    (home / "settings.yaml").write_text(blocks("docs/assistant.md", "yaml")[0])
+    exec(blocks("docs/other-agents.md", "python")[0], names := {})
+    with names["guard"]:
+        assert names["pay"]("leo", 5) == "Paid 5 to leo, privately."
 
 
 def test_the_example_package_registers_its_updater(tmp_path):

@@ -26,7 +26,7 @@ class HostedBackend:
 
     def __init__(self, provider: str, model: str) -> None:
         self.name = f"{provider}:{model}"
-        self._seeded = provider != "anthropic"
+        self._anthropic = provider == "anthropic"
         self._streams = True
         self._chat = _anthropic(model) if provider == "anthropic" else _compatible(provider, model)
 
@@ -36,7 +36,9 @@ class HostedBackend:
         options: dict[str, Any] = {
             "temperature": request.temperature,
             "max_tokens": request.max_tokens,
-            "seed": request.seed if self._seeded and request.seed else None,
+            "seed": request.seed if request.seed and not self._anthropic else None,
+            # OpenAI caches a stable prefix by itself. Anthropic must be asked to.
+            "cache_control": {"type": "ephemeral"} if self._anthropic else None,
         }
         declared = [_declaration(tool, wire[tool.name]) for tool in tools]
         chat = self._chat.bind_tools(declared, tool_choice=ANSWER if request.schema else None) if tools else self._chat

@@ -34,8 +34,9 @@ def before_any_change(what: str) -> Iterator[None]:
 class Function:
     def __init__(self, name: str, run: Callable[..., Any], read_only: bool = False) -> None:
         self.run, self.signature = run, inspect.signature(run)
-        self._form = _form(run, self.signature)
-        schema = self._form.model_json_schema(schema_generator=_Lenient)
+        form, self._readers = _form(run, self.signature), dict[str, TypeAdapter[Any]]()
+        self._types = {field.alias: field.annotation for field in form.model_fields.values()}
+        schema = form.model_json_schema(schema_generator=_Lenient)
         schema.pop("title")
         if any(parameter.kind is parameter.VAR_KEYWORD for parameter in self.signature.parameters.values()):
             schema["additionalProperties"] = True
@@ -47,8 +48,9 @@ class Function:
         return {name: self.native_one(name, value) for name, value in args.items()}
 
     def native_one(self, name: str, value: Any) -> Any:
-        field = next((field for field in self._form.model_fields.values() if field.alias == name), None)
-        return TypeAdapter(field.annotation).validate_python(value) if field and field.annotation else value
+        if name in self._types and name not in self._readers:
+            self._readers[name] = TypeAdapter(self._types[name])
+        return self._readers[name].validate_python(value) if name in self._types else value
 
     async def call(self, args: Args) -> Result:
         try:

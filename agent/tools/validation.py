@@ -1,9 +1,11 @@
 """Holds a call's arguments to its tool's schema."""
 
 import json
+from functools import lru_cache
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
+from jsonschema.protocols import Validator
 from jsonschema.validators import validator_for
 from referencing import Registry
 
@@ -32,8 +34,12 @@ def problem(tool: ToolSpec, args: Args) -> str | None:
     if "properties" in schema and not schema.get("additionalProperties") and "patternProperties" not in schema:
         for name in args.keys() - schema["properties"].keys():
             return unknown("argument", name, schema["properties"])
-    # The empty registry keeps a server's `$ref` from being fetched over the network.
-    validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
-    if error := best_match(validator.iter_errors(args)):
+    if error := best_match(_validator(json.dumps(schema)).iter_errors(args)):
         return f"{'.'.join(map(str, error.absolute_path)) or 'arguments'}: {error.message[:300]}."
     return None
+
+
+@lru_cache(256)
+def _validator(written: str) -> Validator:
+    # The empty registry keeps a server's `$ref` from being fetched over the network.
+    return validator_for(schema := json.loads(written), Draft202012Validator)(schema, registry=Registry())

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from enum import IntEnum
 from functools import cache
 from typing import Annotated, Any, ClassVar
@@ -13,7 +12,7 @@ from habitus.checkers import templates
 from habitus.checkers.fields import Slot
 from habitus.checkers.forms import Form, known_keys
 from habitus.checkers.scene import Scene
-from habitus.checkers.totals import Totals
+from habitus.checkers.totals import Past, Totals
 
 Show = Callable[[Any], Any]
 REGISTRY: dict[str, type["Condition"]] = {}
@@ -37,7 +36,7 @@ class Site:
     scene: Scene
     field: str
     slot: Slot
-    past: Callable[[datetime | None], list[Scene]]
+    past: Past
     """The earlier calls that the same rule covers, from a time on."""
 
     def render(self, value: Any, **extra: Any) -> Any:

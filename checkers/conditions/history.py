@@ -100,7 +100,7 @@ class CountAtMost(Sourced):
 
     def test(self, value: Any, site: Site) -> bool:
         if not self.source:
-            return len(self.earlier(site, self.per)) < self.limit
+            return Totals(site.scene, site.past).count(self.by, self.per) < self.limit
         all_day = type(values.moment(value, site.scene.now.tzinfo)) is date
         return all_day or len(self.found_in_period(site, self.per)) < self.limit
 

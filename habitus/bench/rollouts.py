@@ -93,7 +93,13 @@ class Rollouts:
                 guards = controls(harness)
                 look_up = LookUps(lambda tool: harness.rules, dict, world.toolset, model)
                 pipeline = Pipeline(
-                    world.toolset, store, brief.user, lambda: brief.now, lambda tool: guards, look_up=look_up
+                    world.toolset,
+                    store,
+                    brief.user,
+                    lambda: brief.now,
+                    lambda tool: guards,
+                    look_up=look_up,
+                    trusting=True,
                 )
                 agent = Agent(model, pipeline, brief.tools, "episode", grid.max_steps)
                 run = await agent.run(brief.instruction, notes, today(brief.now))

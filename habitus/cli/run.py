@@ -90,6 +90,7 @@ async def _run(
                 on_call=lambda c: warn(describe(c)),
                 folder=tree,
                 workspace=workspace,
+                trusting=yes,
             )
             try:
                 result = await assistant.run(task, thread, harness, resume=bool(resume))

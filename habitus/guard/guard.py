@@ -125,11 +125,12 @@ class _Worker:
 
     async def _call(self, passage: Passage, args: Args) -> Report:
         intent = Intent(self._task, next(self._steps), 0)
-        return await self._enforcer.pipeline(passage, self._approve).call(passage.tool.name, args, intent)
+        pipeline = self._enforcer.pipeline(passage, self._approve, trusting=True)
+        return await pipeline.call(passage.tool.name, args, intent)
 
     async def _approve(self, question: Question) -> Answer | bool | None:
-        if not (question.reasons and self._ask):
-            return None if question.reasons else True
+        if not self._ask:
+            return None
         return Answer("yes" if await asyncio.to_thread(self._ask, question.shown()) is True else "no")
 
 

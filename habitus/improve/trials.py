@@ -88,7 +88,9 @@ class Trial:
             guards = controls(Harness(rules=solver.rules, controls=mount.controls))
             told = shown(stated(filter(needs_the_model, solver.rules), user), toolset.tools)
             with open_store(None) as store:
-                pipeline = Pipeline(toolset, store, user, lambda: now, lambda tool: guards, base=solver.base)
+                pipeline = Pipeline(
+                    toolset, store, user, lambda: now, lambda tool: guards, base=solver.base, trusting=True
+                )
                 agent = Agent(model, pipeline, toolset.tools, "try", solver.max_steps)
                 run = await mount.run(agent, self.request, told, when=today(now))
                 done = [r.call for r in store.journal.of_thread("try") if r.writes and r.call.outcome == "ok"]

@@ -61,10 +61,10 @@ class Exchange:
         return Result(text, refused=undone, data=result.get("structuredContent"))
 
     async def approve(self, question: Question) -> Answer | bool | None:
-        """Ordinary writes are the client's to approve. With no answer, a rule's question waits under an id."""
+        """A rule's question. With no answer, the call waits under an id."""
         modes = self.capabilities.get("elicitation")
-        if not question.reasons or not isinstance(modes, dict) or (modes and "form" not in modes):
-            return None if question.reasons else True
+        if not isinstance(modes, dict) or (modes and "form" not in modes):
+            return None
         params = {"message": f"{question.shown()}\nRun it?", "requestedSchema": _FORM}
         try:
             async with asyncio.timeout(ANSWER_SECONDS):

@@ -133,7 +133,7 @@ class Relay:
         try:
             if self._server.stale or exchange.tool not in self._server.tools:
                 await self._learn_tools(exchange)
-            pipeline = self._enforcer.pipeline(exchange, exchange.approve)
+            pipeline = self._enforcer.pipeline(exchange, exchange.approve, trusting=True)
             intent = Intent(self._thread, next(self._steps), 0)
             reply = exchange.reply(await pipeline.call(exchange.tool, part(exchange.params, "arguments"), intent))
         except Exception as error:  # the client must hear something, and the next call may fare better

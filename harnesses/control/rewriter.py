@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from habitus.agent.harness import Control
 from habitus.checkers.conditions import Stage
@@ -15,4 +16,12 @@ class Rewriter(Control):
     rules: Sequence[Rule]
 
     async def repair(self, scene: Scene, stage: Stage) -> Repair:
-        return repair(self.rules, scene, [stage])
+        return repair(self._by_stage[stage], scene, [stage]) if stage in self._by_stage else Repair(scene.args)
+
+    @cached_property
+    def _by_stage(self) -> dict[Stage, list[Rule]]:
+        found: dict[Stage, list[Rule]] = {}
+        for rule in (rule for rule in self.rules if rule.on_violation == "repair"):
+            for stage in rule.stages:
+                found.setdefault(stage, []).append(rule)
+        return found

@@ -1,0 +1,27 @@
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import checks, learner, proxy, step
+
+ALL = {
+    "step": step.measure,
+    "rules": checks.many_rules,
+    "budget": checks.long_journal,
+    "proxy": proxy.measure,
+    "replay": learner.replay,
+    "teach": learner.one_correction,
+}
+
+
+async def main(names: list[str]) -> None:
+    for name in names or ALL:
+        with tempfile.TemporaryDirectory() as folder:
+            for figure in await ALL[name](Path(folder)):
+                print(figure, flush=True)
+
+
+if set(sys.argv[1:]) - ALL.keys():
+    sys.exit(f"Usage: python -m benchmarks [{'|'.join(ALL)}]...")
+asyncio.run(main(sys.argv[1:]))

@@ -1,0 +1,71 @@
+"""Timing, and the data that the benchmarks share."""
+
+import json
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from statistics import median
+
+from habitus.agent.tools.functions import Function, Functions
+from habitus.checkers.rules import Rule
+from habitus.memory_store.store import Store
+
+NOW = datetime(2026, 3, 28, tzinfo=UTC)
+Work = Callable[[], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    ours: float
+    baseline: float | None
+    unit: str = "ms"
+
+    def __str__(self) -> str:
+        beside = f" beside {self.baseline:,.2f}, {self.ours / self.baseline:.2f}x" if self.baseline else ""
+        return f"{self.what}: {self.ours:,.2f} {self.unit}{beside}"
+
+
+async def compare(ours: Work, baseline: Work, rounds: int, each: int = 1, cpu: bool = False) -> tuple[float, float]:
+    """Median milliseconds for one of the `each` things in a round. The two take turns, after a round to warm up."""
+    clock, times = time.process_time if cpu else time.perf_counter, (list[float](), list[float]())
+    for _ in range(rounds + 1):
+        for work, taken in zip((ours, baseline), times, strict=True):
+            started = clock()
+            await work()
+            taken.append((clock() - started) * 1_000 / each)
+    return median(times[0][1:]), median(times[1][1:])
+
+
+async def pay(to: str, amount: float, note: str = "", private: bool = False) -> str:
+    """Send a payment."""
+    return "Paid."
+
+
+BANK = Functions([Function("bank.pay", pay)])
+
+
+def rules(count: int, covering: int) -> list[Rule]:
+    """The first `covering` are on `bank.pay`, and two of them repair each call. The rest are on other tools."""
+    own = [("private", {"equals": True}), ("note", {"ends_with": "Maya"}), ("amount", {"at_most": 500})]
+    own += [("note", {"excludes": f"word{number}"}) for number in range(count)]
+    return [
+        Rule.model_validate(
+            {
+                "name": f"r{n}",
+                "trigger": "bank.pay" if n < covering else f"app{n}.send",
+                "field": field,
+                "require": require,
+            }
+        )
+        for n, (field, require) in enumerate(own[:count])
+    ]
+
+
+def fill_journal(store: Store, rows: int) -> None:
+    """Payments that all fall in the month of `NOW`."""
+    args, start = json.dumps({"to": "leo", "amount": 1, "note": "Lunch"}), NOW.replace(day=2).timestamp()
+    sql = "INSERT INTO journal VALUES (NULL, ?, 0, 0, ?, 'bank.pay', 1, ?3, ?3, ?1, 'ok', '[]', '', '', NULL)"
+    with store.db:
+        store.db.executemany(sql, ((f"{n:07}", start + n * 2_000_000 / rows, args) for n in range(rows)))
