@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Collection, Iterator, Mapping
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from habitus.checkers.errors import InputError
@@ -35,7 +36,7 @@ def write_tree(folder: Path, tree: Tree) -> None:
 
 
 def text_of(content: bytes) -> str:
-    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return TextIOWrapper(BytesIO(content), "utf-8-sig", errors="replace").read()
 
 
 def as_text(tree: Tree) -> dict[str, str]:

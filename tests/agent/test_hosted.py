@@ -37,6 +37,7 @@ async def test_each_provider_makes_a_call_reads_its_result_and_fills_a_schema(an
     assert (await any_model.act([*OPENING, step, result], [PAY])).text == "Paid."
     assert "It went through." in str(provider.requests[1])
     assert await any_model.fill("Name a colour.", Colour) == Colour(name="red")
+    assert ("cache_control" in provider.requests[0]) == any_model.name.startswith("anthropic")
     assert (any_model.usage.prompt, any_model.usage.completion) == (30, 6)
 
 

@@ -53,6 +53,13 @@ async def test_a_step_is_well_formed_and_reuses_the_prefix(tiny):
     assert model.usage.cached > 0.8 * model.usage.prompt
 
 
+async def test_a_reply_is_streamed_in_pieces(tiny):
+    pieces = []
+    question = Message(role="user", text="What is the capital of France?")
+    reply = await Model(tiny).act([question], [], pieces.append)
+    assert (len(pieces) > 2, "".join(pieces)) == (True, reply.text)
+
+
 async def test_a_cut_off_reply_and_a_full_context_are_reported(tiny):
     with pytest.raises(BadOutput, match="cut off"):
         await Model(tiny).write("Tell a long story.", max_tokens=2)
@@ -122,3 +129,19 @@ async def test_an_invented_address_leads_to_a_look_up_and_not_to_another_person(
     runtime = Replies({"plan": ["poke"]}, {"poke": {"email": "leo@guess.org"}}, {"find": {}})
     step = await Model(LocalBackend("double", runtime)).act(opening("Poke Leo, not ana@x.org."), [FIND, POKE])
     assert [call.tool for call in step.calls] == ["people.find"]
+
+
+async def test_in_chat_earlier_turns_join_the_task_and_only_the_answer_is_streamed():
+    class Streaming(Replies):
+        async def chat(self, turns, prefix, on_text=None, **options):
+            self.turns, whole = turns, json.dumps(self.replies[0])
+            for end in range(len(whole)) if on_text else ():
+                on_text(whole[: end + 1])
+            return await super().chat(turns, prefix, **options)
+
+    runtime, pieces = Streaming({"plan": []}, {"done": 'It is "Zoë".'}), []
+    system, question = opening("Who was that?")
+    earlier = [Message(role="user", text="Poke Zoë"), Message(role="assistant", text="Poked.")]
+    await Model(LocalBackend("double", runtime)).act([system, *earlier, question], [POKE], pieces.append)
+    assert "".join(pieces) == 'It is "Zoë".'
+    assert runtime.turns[0][1].endswith("You said: Poked.\n\nThe new task:\nWho was that?")
