@@ -26,6 +26,10 @@ from habitus.checkers.records import ToolSpec
 STEP_TOKENS = 400
 GO = "Go on."
 NOW = "\n\nThe new task:\n"
+_REFERS = re.compile(
+    r"(?i)\b(?:it|he|she|him|her|they|them|those|these|one|again|too|also|instead|same|earlier|said)\b"
+    r"|\b(?:that|this)\s*(?:[.,?!]|$)|^(?:and|but|so|then|yes|no|ok|okay|sure|why)\b|^\S+(?: \S+)?$"
+)
 _QUESTION = re.compile(r"(?im)\?$|^(?:summari[sz]e|list|show|read|find|what|who|when|which|how)\b")
 NOTHING_CHANGED = "Looking up changes nothing. If the task asks for an action, call the tool for it now."
 
@@ -159,7 +163,7 @@ class _Step:
                 offered,
                 f"You have not called {' or '.join(undone)} yet. Do that now if the task needs it.",
             )
-        asks = self.talks and _QUESTION.search(self.conversation[0].text.rpartition(NOW)[2].partition("\n\n")[0])
+        asks = self.talks and _QUESTION.search(_task(self.conversation[0]))
         return offered, None if wrote or asks else NOTHING_CHANGED
 
     async def _sample(self, schema: dict[str, Any], final: bool = False) -> tuple[str, Any]:
@@ -184,13 +188,21 @@ class _Step:
 
 
 def _folded(messages: list[Message]) -> list[Message]:
-    """Earlier turns become part of the task. As turns, they teach a small model to answer without calling anything."""
+    """Earlier turns become part of the task, and only of one that refers back to them.
+
+    As turns they teach a small model to answer without calling anything, and unasked for they lead it to repeat them.
+    """
     earlier = []
     while len(messages) > 2 and not messages[1].calls:
         earlier += [f"I said: {messages[0].text}", f"You said: {messages[1].text}"]
         messages = messages[2:]
-    recalled = "Earlier, and finished:\n" + "\n".join(earlier) + NOW if earlier else ""
+    recalled = "Earlier, and finished:\n" + "\n".join(earlier) + NOW if earlier and _REFERS.search(_task(messages[0])) else ""
     return [evolve(messages[0], text=recalled + messages[0].text), *messages[1:]]
+
+
+def _task(message: Message) -> str:
+    """Without the earlier turns before it and the notes after it."""
+    return message.text.rpartition(NOW)[2].partition("\n\nMy preferences:")[0].split("\n", 1)[-1]
 
 
 def _answer_so_far(text: str) -> str:
