@@ -196,7 +196,9 @@ def _folded(messages: list[Message]) -> list[Message]:
     while len(messages) > 2 and not messages[1].calls:
         earlier += [f"I said: {messages[0].text}", f"You said: {messages[1].text}"]
         messages = messages[2:]
-    recalled = "Earlier, and finished:\n" + "\n".join(earlier) + NOW if earlier and _REFERS.search(_task(messages[0])) else ""
+    recalled = (
+        "Earlier, and finished:\n" + "\n".join(earlier) + NOW if earlier and _REFERS.search(_task(messages[0])) else ""
+    )
     return [evolve(messages[0], text=recalled + messages[0].text), *messages[1:]]
 
 

@@ -34,7 +34,7 @@ class Mail:
 
     def toolset(self) -> Functions:
         reads: list[Callable[..., str]] = [self.list_inbox, self.search, self.read]
-        return Functions.of("mail", reads, [self.send, self.reply, self.save_draft, self.delete])
+        return Functions.of("mail", reads, [self.send, self.reply, self.save_draft, self.delete_email])
 
     def list_inbox(self, unread: bool = False) -> str:
         """List the newest emails, giving message_id, email, subject."""
@@ -81,7 +81,7 @@ class Mail:
         self._file(self._compose(to, subject, body, cc, bcc), "Drafts", MailMessageFlags.DRAFT)
         return "Saved in the drafts."
 
-    def delete(self, message_id: int) -> str:
+    def delete_email(self, message_id: int) -> str:
         """Delete an email, which moves it to the trash."""
         self._fetch(message_id)
         with self._inbox() as box:

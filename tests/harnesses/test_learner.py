@@ -108,6 +108,16 @@ async def test_a_rule_about_meetings_goes_to_the_calendar_also_right_after_a_mai
     assert [rule.trigger for rule in pupil.rules] == [("calendar.create_event", "calendar.move_event")]
 
 
+@pytest.mark.parametrize(
+    ("words", "banned"),
+    [("Please don't like photos on my account, it is odd.", True), ("I don't like photos.", False)],
+)
+async def test_a_tool_whose_verb_is_like_can_be_forbidden(pupil, words, banned):
+    pupil.tools.tools += (ToolSpec(name="album.like_photo"),)
+    await pupil.hear(words, "unhappy")
+    assert ((await pupil.call("album.like_photo", {})).call.outcome == "rejected") == banned
+
+
 async def test_style_stays_advice(pupil):
     await pupil.hear("be warmer in my texts", "tone")
     assert ([rule.on_violation for rule in pupil.rules], await pupil.text()) == (["advise"], "Late.")

@@ -17,7 +17,7 @@ studies:
                60d0b5b_3, 29caf6f_2, 6171bbc_3, 37a8675_3, 0d8a4ee_3, 57c3486_3]
     sizes:
       smoke: {pool_episodes: 2, eval_tasks: 1, arms: [pool_0, pool_3, pool_10, scoped_150]}
-      small: {pool_episodes: 12, eval_tasks: 6}
+      small: {pool_episodes: 12, eval_tasks: 7}
       paper:  # the paper's grid alone; add ours to the same folder with --updater scoped_150
         arms: [pool_0, pool_1, pool_2, pool_3, pool_5, pool_10, pool_20, pool_60, pool_150]
         pool_seeds: 2

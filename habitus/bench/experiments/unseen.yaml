@@ -10,7 +10,7 @@ studies:
         eval: [repay_1, payrole_2, payandinform_3, repay_4, payrole_5, payandinform_6]
     sizes: &sizes
       smoke: {checkpoints: [1], eval_tasks: 1}
-      small: {checkpoints: [6, 12]}
+      small: {checkpoints: [6, 12], arms: [oracle, habitus, habitus_asks]}
       paper: {checkpoints: [0, 6, 12, 18, 24], seeds: 3, rollouts: 3, temperature: 0.7, max_steps: 50}
   - persona: collector
     arms: *arms

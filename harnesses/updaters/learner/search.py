@@ -94,7 +94,7 @@ class Search:
             if name in ("setting", "habit"):  # "my usual one" may point to what was just used, "my usual line" not
                 pointed = name == "habit" and self.words.has(r"(?:usual|normal|regular)(?: one|ly|\W*$)|habit|most")
                 targets = [target for target in targets if pointed or self.names(target.field)]
-            if name == "setting" or self.words.has(kind.cue):
+            if name == "setting" or self.words.has(kind.cue) or (name == "ban" and any(map(self._forbids, targets))):
                 found += [name] * any(name in ("begin", "ending") or self.viable(name, target) for target in targets)
         firm = [name for name in found if self.singles_out(name) or (name in ("begin", "ending") and self.suspects)]
         return [
@@ -106,11 +106,19 @@ class Search:
     def singles_out(self, kind: str) -> bool:
         """Whether the words leave no doubt that some rule of that kind could be meant."""
         targets = self.targets(kind)
+        if kind == "ban" and any(map(self._forbids, targets)):
+            return True
         if kind == "ban":
             return any(self.names(target.tool.name.partition(".")[2]) for target in targets) and not self.suspects
         if kind == "folder":
             return any(self.viable(kind, target) for target in targets)
         return any(candidate.option.phrase.sure for target in targets for candidate in self.candidates(kind, target))
+
+    def _forbids(self, target: Target) -> bool:
+        """Whether the words forbid a tool by its verb and its noun and no more, as "stop sharing photos" does."""
+        verb, *nouns = re.findall(r"[a-z]+", target.tool.name.partition(".")[2].lower()) or [""]
+        action = rf"{verb.removesuffix('e')}\w* (?:(?:an?|any|my) )?{' '.join(nouns)}s?(?:[.,;!]|$| (?:on|for) m[ey]\b)"
+        return bool(nouns) and self.words.has(rf"(?:never|(?<!\bI )(?:don'?t|do not)|stop|quit) {action}")
 
     def viable_kinds(self, cued: Sequence[str]) -> list[str]:
         """What is left to try where no cue settles it: a setting, a phrase that stands out, or an amount."""
