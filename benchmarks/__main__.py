@@ -11,7 +11,6 @@ ALL = {
     "budget": checks.long_journal,
     "proxy": proxy.measure,
     "replay": learner.replay,
-    "teach": learner.one_correction,
 }
 
 

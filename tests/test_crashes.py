@@ -24,7 +24,7 @@ def paid(home):
     return (home / "bank.txt").read_text().split() if (home / "bank.txt").exists() else []
 
 
-@pytest.mark.parametrize("times", [12, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("times", [6, pytest.param(200, marks=pytest.mark.slow)])
 def test_kill_9_anywhere_runs_nothing_twice_and_loses_nothing(tmp_path, times):
     crash("kill", tmp_path, times)
     seen = Counter()

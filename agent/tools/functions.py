@@ -35,7 +35,7 @@ class Function:
     def __init__(self, name: str, run: Callable[..., Any], read_only: bool = False) -> None:
         self.run, self.signature = run, inspect.signature(run)
         form, self._readers = _form(run, self.signature), dict[str, TypeAdapter[Any]]()
-        self._types = {field.alias: field.annotation for field in form.model_fields.values()}
+        self._types: dict[str | None, Any] = {field.alias: field.annotation for field in form.model_fields.values()}
         schema = form.model_json_schema(schema_generator=_Lenient)
         schema.pop("title")
         if any(parameter.kind is parameter.VAR_KEYWORD for parameter in self.signature.parameters.values()):

@@ -16,7 +16,9 @@ SMALL, LARGE = ({"to": "leo", "amount": amount} for amount in (5, 500))
 
 def agent(store, backend, tools, **options):
     guards = controls(Harness(rules=[rule("field: amount, require: {at_most: 50}")]))
-    return Agent(Model(backend), Pipeline(tools, store, MAYA, lambda: NOW, lambda: guards), tools.tools, "t", **options)
+    return Agent(
+        Model(backend), Pipeline(tools, store, MAYA, lambda: NOW, lambda tool: guards), tools.tools, "t", **options
+    )
 
 
 async def test_notes_come_after_the_task(store):

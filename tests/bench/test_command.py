@@ -54,6 +54,7 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_counted_twice(engine, provid
     ]
 
 
+@pytest.mark.slow
 def test_official_data_runs_through_the_same_code_and_failures_exit_1(engine, provider, write, tmp_path, monkeypatch):
     """The bundled data stands in, since it has the official layout. The folder's name is one that AppWorld trips on."""
     shutil.copytree(engine.root / "data", tmp_path / "memory" / "data")

@@ -33,7 +33,7 @@ async def test_it_conforms():
 async def test_only_the_arm_that_may_ask_learns_a_withheld_rule(bench, provider, write):
     provider.respond = choosing()
     persona = write("p.yaml", "rules: [payment_note_category]")
-    lines = await bench("q3", "habitus", "habitus_asks", persona=str(persona))
+    lines = await bench("q3", "habitus", "habitus_asks", persona=persona)
     last = {line.arm: line.verdicts for line in lines if (line.phase, line.checkpoint) == ("eval", 1)}
     assert {arm: verdicts["payment_note_category"] for arm, verdicts in last.items()} == {
         "habitus": "violation",

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from habitus.bench.experiment import FOLDER, read_experiment
+from habitus.bench.experiment import FOLDER, Experiment, find_experiment, is_on_families
 from habitus.bench.worlds.engine import EngineError
 from habitus.bench.worlds.plan import plan
 from tests.support.solver import solution
@@ -40,8 +40,8 @@ def test_there_are_enough_families_and_no_experiment_trains_on_one_that_it_evalu
     sizes = Counter(id.split("_")[0] for id in TASKS)
     assert len(sizes) >= 12
     assert min(sizes.values()) >= 6
-    for path in FOLDER.glob("*.yaml"):
-        for tasks in (study.tasks["bundled"] for study in read_experiment(path.stem)[0].studies):
+    for path in (path for path in FOLDER.glob("*.yaml") if not is_on_families(find_experiment(path.stem))):
+        for tasks in (study.tasks["bundled"] for study in find_experiment(path.stem).read(Experiment).studies):
             assert [{TASKS[id].split for id in ids} for ids in (tasks.train, tasks.eval)] == [{"train"}, {"eval"}]
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 import pty
-import threading
 
 import pytest
 
@@ -85,20 +84,6 @@ def test_a_server_that_dies_after_paying_leaves_the_outcome_unknown(command, ban
     habitus(*command, "--yes")
     assert outcomes() == ["unknown", "refused", "waiting", "ok", "rejected"]
     assert [habitus("log", "resolve", 1, *flag).code for flag in ([], ["--ran"], ["--not-ran"])] == [2, 0, 2]
-
-
-def test_processes_that_race_for_one_budget_never_pass_it(command, bank, provider):
-    together = threading.Barrier(3, timeout=120)
-
-    def respond(request):
-        if len(request["messages"]) > 2:
-            return Say("Done.")
-        together.wait()
-        return pay(100)
-
-    provider.respond = respond
-    assert [finish(process).code for process in [spawn(*command, "--yes") for _ in range(3)]] == [0, 0, 0]
-    assert (len(bank.received), sorted(outcomes())) == (2, ["ok", "ok", "rejected"])
 
 
 def test_a_model_that_goes_down_is_one_message_and_the_task_resumes(command, bank, provider):

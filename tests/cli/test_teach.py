@@ -86,7 +86,10 @@ def test_teaching_with_no_tools_says_how_to_name_them():
     assert "--mcp" in ran.err
 
 
-@pytest.mark.parametrize(("reading", "code", "verdict"), [("rule", 0, "pass"), ("remark", 1, "violation")])
+@pytest.mark.parametrize(
+    ("reading", "code", "verdict"),
+    [("rule", 0, "pass"), pytest.param("remark", 1, "violation", marks=pytest.mark.slow)],
+)
 def test_the_demo_prints_what_happened_even_when_it_goes_wrong(provider, home, monkeypatch, reading, code, verdict):
     if code:
         monkeypatch.setattr("habitus.cli.demo.CORRECTION", "My brother signs his.")

@@ -73,7 +73,7 @@ async def test_full_ace_reads_the_trajectory_of_a_success_and_counts():
     await ace.hear({"insight": "x", "tags": []}, {"add": ["Add a note."], "modify": []})
     reflection = {"insight": "Notes please.", "tags": [{"id": 1, "tag": "helpful"}]}
     await ace.hear(reflection, {"add": [], "modify": []}, feedback=Feedback(accepted=True))
-    reflector, curator = (request.messages[0].text for request in ace.backend.requests)
+    reflector, curator = (request.messages[-1].text for request in ace.backend.requests)
     assert '"note": "Rent"' in reflector
     assert "Notes please." in curator
     assert ace.state.bullets[0].helpful == 1
