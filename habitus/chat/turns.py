@@ -1,6 +1,8 @@
 """One message from the user: a routine, a fact, a correction, or something to do."""
 
+import re
 import sqlite3
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +24,7 @@ from habitus.harnesses.updaters.learner.reading import is_only_an_errand, opens_
 from habitus.harnesses.updaters.learner.words import own_words
 from habitus.home import clock_of
 from habitus.memory_store.database import explain
+from habitus.memory_store.journal import Record
 from habitus.memory_store.store import Store
 
 LONGEST_LESSON = 4_000
@@ -152,8 +155,12 @@ class Chat:
         records = store.journal.of_thread(thread)
         if not alone and (left := sayback.unfinished(records)):
             self._notice("\n".join(left))
-        elif not alone and records and "?" not in text and not any(record.writes for record in records):
+        elif not alone and not any(record.writes for record in records) and self._sounds_like_work(text, records):
             self._notice("Nothing was changed.")  # whatever the model claims
+
+    def _sounds_like_work(self, text: str, records: Sequence[Record]) -> bool:
+        verbs = {word for tool in self.toolset.tools if not tool.read_only for word in re.split(r"[._]", tool.name)}
+        return "?" not in text and (bool(records) or text.lower().removeprefix("please ").partition(" ")[0] in verbs)
 
     def _was_asked(self) -> bool:
         return any(t.role == "assistant" and "?" in t.text for t in self.store.conversations.turns(self.id, limit=2))

@@ -81,3 +81,8 @@ async def test_loosening_a_rule_and_adding_a_routine_each_need_a_yes(talk, store
     talk.agrees = True
     await talk.say("Every weekday at 8, summarise my inbox")
     assert [(r.schedule, r.task) for r in store.routines.all()] == [("every weekday at 8", "summarise my inbox")]
+
+
+async def test_a_claim_that_the_journal_does_not_bear_out_is_contradicted(talk):
+    await talk.say("Pay Leo 5", "Paid.")
+    assert talk.heard == ["Paid.", "Nothing was changed."]
