@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from habitus.agent.models.messages import Usage
 from habitus.agent.models.model import BadOutput, Model
+from habitus.agent.models.primers import primer
 from habitus.agent.prompts import prompt
 from habitus.checkers.forms import AnyCase, Form
 from habitus.harnesses.evolution.attempts import Attempt, Task
@@ -138,7 +139,10 @@ class Course:
         events, scripts = self.events[-STUDENT_EVENTS:], bool(self.anchor.sources) and sandbox.available()
         try:
             commit = await self.student.fill(
-                self._prompt("student", events=events, issues=issues, scripts=scripts), Commit, 700
+                self._prompt("student", events=events, issues=issues, scripts=scripts),
+                Commit,
+                700,
+                primer(__file__, "student"),
             )
         except BadOutput:
             return False
