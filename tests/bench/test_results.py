@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from habitus.bench.results import read_episodes, read_manifest
-from habitus.files import read_persona
+from habitus.bench.schedule import schedule
 from habitus.personas.recording import Recording
 from habitus.personas.scoring import score
 
@@ -14,8 +14,9 @@ RUNS = sorted(path.parent for path in (Path(__file__).parents[2] / "results").gl
 
 @pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
 def test_a_committed_run_scores_the_same_today(folder):
-    personas = {name: read_persona(name) for name in read_manifest(folder).studies}
+    streams = {stream.persona.name: stream for stream in schedule(read_manifest(folder).experiment).streams}
     lines = [line for line in read_episodes(folder) if line.status != "infra_error"]
     assert lines
     for line in lines:
-        assert score(personas[line.persona], Recording.model_validate(line.model_dump())) == line.verdicts
+        persona = streams[line.persona].persona_for(line.phase, line.checkpoint)
+        assert score(persona, Recording.model_validate(line.model_dump())) == line.verdicts
