@@ -48,6 +48,7 @@ def test_eight_processes_that_race_for_one_budget_never_pass_it(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it limits another process's files as Linux does")
+@pytest.mark.slow
 def test_a_disk_that_fills_is_one_message_and_nothing_runs_unrecorded(bank, provider):
     def respond(request):
         if len(request["messages"]) > 2:

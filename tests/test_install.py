@@ -63,6 +63,7 @@ def test_the_other_examples_in_the_docs_work(write, home):
         assert names["pay"]("leo", 5) == "Paid 5 to leo, privately."
 
 
+@pytest.mark.slow
 def test_the_example_package_registers_its_updater(tmp_path):
     source = shutil.copytree(EXAMPLE, tmp_path / "source")
     run(find_uv_bin(), "pip", "install", "--python", sys.executable, "--target", tmp_path / "site", source)

@@ -39,6 +39,7 @@ def violated(line):
     return {rule for rule, verdict in line.verdicts.items() if verdict == "violation"}
 
 
+@pytest.mark.slow
 async def test_q1_enforces_checksum_card_and_total_and_gates_retry(bench):
     lines = {(line.persona, line.arm): line for line in await bench("q1") if line.phase == "eval"}
     for persona in ("q1_format_checksum", "q1_signoff_total", "q1_card"):
@@ -118,6 +119,7 @@ async def test_an_outage_stops_the_run(bench, provider):
         await bench("quick", size="small")
 
 
+@pytest.mark.slow
 async def test_unusable_output_is_a_result_and_is_not_retried(bench, provider):
     provider.respond = lambda request: Say("half", finish="length")
     (line,) = await bench("q3", "no_memory")

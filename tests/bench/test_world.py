@@ -83,6 +83,7 @@ async def test_what_a_task_needs_can_be_looked_up_and_comes_back_short(engine):
     ]
 
 
+@pytest.mark.slow
 async def test_a_worker_that_dies_is_an_error_and_is_replaced(engine):
     async with engine.world("repay_1") as world:
         world.worker.process.kill()

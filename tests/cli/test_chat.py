@@ -55,6 +55,7 @@ def test_a_fact_is_kept_recalled_searched_and_forgotten(chat, provider):
     assert habitus("facts", "search", "sister", "--json").json == []
 
 
+@pytest.mark.slow
 def test_at_a_terminal_a_correction_changes_the_next_call_and_a_call_can_be_edited(chat, provider, bank):
     provider.script = [call("send_text", to="Leo", message="Late."), Say("Sent.")] * 2
     provider.respond = choosing(otherwise=provider.respond)

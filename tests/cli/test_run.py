@@ -67,6 +67,7 @@ def test_with_nobody_to_ask_a_read_runs_and_a_write_waits(command, bank, provide
     assert (outcomes(), bank.received) == (["ok", "waiting"], [])
 
 
+@pytest.mark.slow
 def test_at_a_terminal_each_write_is_shown_and_asked(command, bank, provider):
     provider.script = [pay(5), call("send_text", to="Leo", message="\x9b2J")]
     keyboard, terminal = pty.openpty()

@@ -2,11 +2,14 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.accounts import free_port, serving
 from tests.support.command import habitus
 from tests.support.provider import call
 
 
+@pytest.mark.slow
 def test_the_right_tool_of_hundreds_is_found_on_the_last_page_over_http(write, provider, monkeypatch):
     port = free_port()
     server = {"url": f"http://127.0.0.1:{port}/mcp", "headers": {"Authorization": "Bearer ${CROWD_TOKEN}"}}
