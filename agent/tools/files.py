@@ -12,6 +12,7 @@ from pathlib import Path
 
 from send2trash import send2trash
 
+from habitus.agent.prompts import as_json
 from habitus.agent.tools.functions import Functions, Refusal, before_any_change
 
 LISTED = 40
@@ -38,7 +39,7 @@ class Files:
         return Functions.of("files", [self.search, self.read], [self.write, self.move, self.delete])
 
     def search(self, query: str = "") -> str:
-        """List the user's files, or those with the query's words in their path, giving each path."""
+        """Find files by words in their name, or list them all, giving each path."""
         words = query.casefold().split()
         paths = map(self._shown, islice(self._walk(), SEARCHED))
         lines = list(islice((path for path in paths if all(word in path.casefold() for word in words)), LISTED + 1))
@@ -48,15 +49,20 @@ class Files:
             or f"Nothing found in {self._named}. With no query, it lists everything."
         )
 
+    def overview(self) -> str:
+        """For the start of a task, since a model that cannot see a folder guesses at its names."""
+        names = [self._shown(path) for path in islice(self._walk(), LISTED + 1)]
+        return f"Files: {as_json(names[:LISTED])}{' and more' * (len(names) > LISTED)}"
+
     def read(self, path: str, offset: int = 0) -> str:
-        """Show a text file."""
+        """Show what is in a text file."""
         with before_any_change(f"{path} cannot be read"), self._file(path).open(encoding="utf-8-sig") as file:
             file.read(offset := max(offset, 0))
             text, more = file.read(READ_CHARACTERS), file.read(1)
         return f"{text}\n[It goes on at offset {offset + READ_CHARACTERS}.]" if more else text or "It is empty."
 
     def write(self, path: str, content: str, overwrite: bool = False) -> str:
-        """Save a text file."""
+        """Save a text file, with the finished result as its content."""
         target = self._inside(path)
         if target.exists() and not (overwrite and target.is_file()):
             raise Refusal(f"{path} exists. Choose another path, or set overwrite.")
@@ -73,7 +79,7 @@ class Files:
         return "Saved."
 
     def move(self, source: str, destination: str) -> str:
-        """Move or rename a file."""
+        """Rename or move one file, only if the task asks for that."""
         origin, target = self._file(source), self._inside(destination)
         if (target := target / origin.name if target.is_dir() else target).exists() or target.is_symlink():
             raise Refusal(f"{self._shown(target)} exists. Choose another destination.")
@@ -83,7 +89,7 @@ class Files:
         return f"Moved to {self._shown(target)}."
 
     def delete(self, path: str) -> str:
-        """Delete a file, which moves it to the trash."""
+        """Put a file in the trash, only if the task asks to delete it."""
         with before_any_change(f"{path} cannot be moved to the trash"):
             self._remove(self._file(path))
         return "Moved to the trash."

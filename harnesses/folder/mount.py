@@ -14,6 +14,7 @@ from habitus.agent.harness import Control
 from habitus.agent.loop import Agent, Run, system_message
 from habitus.agent.models.messages import Message
 from habitus.agent.prompts import as_json
+from habitus.agent.tools.files import Files
 from habitus.agent.tools.functions import Functions, Refusal
 from habitus.agent.tools.selection import shared_words
 from habitus.checkers.enforcement import Finding
@@ -90,7 +91,8 @@ class Mount:
             return await agent.resume()
         system, *earlier = options.pop("before", ()) or [system_message()]
         system = evolve(system, text=f"{system.text}\n\n{text_of(self.tree.get(layout.SYSTEM, b''))}".strip())
-        return await agent.run(task, [*self.notes(task), *notes], before=[system, *earlier], **options)
+        seen = f"\n{Files.workspace(self.workspace, *self.hidden).overview()}" if self.workspace else ""
+        return await agent.run(task + seen, [*self.notes(task), *notes], before=[system, *earlier], **options)
 
     def load_skill(self, name: str, file: str = "SKILL.md", offset: int = 0) -> str:
         """Read the instructions of a skill, or another of its files."""

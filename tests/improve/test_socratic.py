@@ -42,7 +42,7 @@ async def test_the_educator_cannot_write_and_the_exam_sees_only_the_package(taug
     assert "Educator: WHISPER" in student.seen["Commit"][1]
     assert b"WHISPER" not in course.package["SKILL.md"]
     last_step, exam = course.package["SKILL.md"].decode().splitlines()[-1], student.seen["solve"][-1]
-    assert exam.endswith(f"output file.\n\nMy preferences:\n{last_step}")
+    assert exam.endswith(f"output file.\nFiles: []\n\nMy preferences:\n{last_step}")
     assert not any(word in f"{student.seen} {educator.seen}" for word in ("CHECKED", "HELD OUT"))
 
 

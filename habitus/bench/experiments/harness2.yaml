@@ -14,5 +14,5 @@ arms:
   no_composer: {k: 1, composer: false}
 sizes:
   smoke: {families: 1, cases: 1, arms: [base, one_step]}
-  small: {families: 3, cases: 1, arms: [base, best_of_n, parallel, sequential]}
+  small: {cases: 1, max_steps: 8, arms: [base, best_of_n, parallel, sequential]}
   paper: {seeds: 3, temperature: 0.7, max_steps: 50}

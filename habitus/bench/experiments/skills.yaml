@@ -10,5 +10,5 @@ arms:
   post_hoc: {schedule: post_hoc}
 sizes:
   smoke: {families: 1, cases: 1, arms: [no_skill, issue_guided]}
-  small: {families: 2, arms: [no_skill, fixed_window, issue_guided]}
+  small: {max_steps: 8, arms: [no_skill, fixed_window, issue_guided]}
   paper: {seeds: 3, temperature: 0.7, max_steps: 50}

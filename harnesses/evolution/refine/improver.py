@@ -48,11 +48,7 @@ class Improver:
             "editor", scope=scope, reference=reference, harness=harness, history=tried, recalled=self.recalled
         )
         reply = await self._valid(
-            question,
-            Edits,
-            lambda r: flaws(reference.harness, r.edits, reference.steps),
-            draw,
-            primer(__file__, "editor"),
+            question, "editor", Edits, lambda r: flaws(reference.harness, r.edits, reference.steps), draw
         )
         return reply.edits if reply else []
 
@@ -73,7 +69,9 @@ class Improver:
             return layout.flaws(applied(reference.harness, adopted(log(reply))), reference.harness)
 
         form = create_model("Composition", decisions=(list[Decision], _exactly(len(edits))))
-        reply = await self._valid(self._prompt("composer", reference=reference, probes=probes), form, problems, draw)
+        reply = await self._valid(
+            self._prompt("probes", reference=reference, probes=probes), "composer", form, problems, draw
+        )
         return log(reply) if reply else [(edit, "dropped") for edit in edits]
 
     async def select(self, pool: Sequence[Attempt], draw: int) -> Attempt:
@@ -97,17 +95,18 @@ class Improver:
         if edits:
             form = create_model("Reflection", effects=(list[Effect], _exactly(len(edits))), lesson=(Lesson | None, ...))
             with suppress(BadOutput):
-                reply: Any = await self.model(0).fill(self._prompt("reflector", reference=base, probes=probes), form)
+                question = self._prompt("probes", reference=base, probes=probes)
+                reply: Any = await self.model(0).fill(question, form, REPLY_TOKENS, primer(__file__, "reflector"))
                 effects, lesson = reply.effects, reply.lesson
         return Experience(
             task=self.task.request, adopted=new, effects=tuple(zip(edits, effects, strict=True)), lesson=lesson
         )
 
     async def _valid(
-        self, question: str, form: type[M], problems: Callable[[M], list[str]], draw: int, examples: Sequence[Any] = ()
+        self, question: str, role: str, form: type[M], problems: Callable[[M], list[str]], draw: int
     ) -> M | None:
         """One repair. After that there is no reply, and the harness is inherited as it was."""
-        model = self.model(draw)
+        model, examples = self.model(draw), primer(__file__, role)
         with suppress(BadOutput):
             reply = await model.fill(question, form, REPLY_TOKENS, examples)
             if found := problems(reply):

@@ -23,3 +23,32 @@ editor:
         2. Answered: Booked.
         Look at what this kind of work requires.
       - edits: []
+composer:
+  instruction: >-
+    You judge edits to the harness of an agent by what it delivered with them. Answer in JSON, with one decision for each
+    edit, in order: kept if the result met the request better with it, dropped if not, or revised, with new content, if
+    it is nearly right.
+  examples:
+    - - &probes |-
+        Request: Translate the poem in poem.txt into French, into french.txt.
+
+        Before the edits, the agent delivered:
+        Nothing changed.
+
+        Edit 1: tool_guidance.md: Save the translation with files.write.
+        With that, it called files.read, files.write, and delivered:
+        wrote french.txt
+        +La mer est calme
+
+        Edit 2: memory.md: Poems rhyme.
+        With that, it called files.read, and delivered the same.
+      - decisions: [{verdict: kept}, {verdict: dropped}]
+reflector:
+  instruction: >-
+    You judge edits to the harness of an agent by what it delivered with them. Answer in JSON. Say of each edit, in
+    order, whether it helped, hurt, had no effect, or is confounded with another. If the results support one short
+    lesson for other tasks, give it, with no facts of this task in it. Otherwise give null.
+  examples:
+    - - *probes
+      - effects: [helped, no effect]
+        lesson: {cue: A task ends in a file, lesson: Name the tool that saves it., evidence: Edit 1, confidence: medium}

@@ -124,7 +124,8 @@ class Course:
         if guided and (not self._latest or self.events[-1].startswith("A fresh")):
             view.append(self.events[-1])
         with suppress(BadOutput):
-            lesson = (await self.educator.fill(self._prompt("educator", view=view), Review, 200)).lesson
+            question = self._prompt("educator", view=view)
+            lesson = (await self.educator.fill(question, Review, 200, primer(__file__, "educator"))).lesson
         if not (lesson := (lesson or "").strip()):
             self.issues.silence()
             return None
