@@ -28,10 +28,10 @@ async def check(controls: Sequence[Control], scene: Scene) -> list[Finding]:
 
 
 async def _repair(controls: Sequence[Control], scene: Scene) -> Repair:
-    args, rules = deepcopy(scene.args), list[str]()
+    scene, rules = scene.with_args(deepcopy(scene.args)), list[str]()
     for stage in Stage:
         for control in controls:
-            repair = await control.repair(scene.with_args(args), stage)
-            args = repair.args
+            repair = await control.repair(scene, stage)
+            scene = scene.with_args(repair.args)
             rules += repair.rules
-    return Repair(args, tuple(dict.fromkeys(rules)))
+    return Repair(scene.args, tuple(dict.fromkeys(rules)))

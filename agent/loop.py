@@ -4,16 +4,19 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, TypedDict
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
 
 from habitus.agent.models.messages import Message, ToolCall
 from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.pipeline import Pipeline
 from habitus.agent.prompts import prompt
-from habitus.checkers.records import Call, ToolSpec
+from habitus.checkers.records import Call, Outcome, ToolSpec
 from habitus.memory_store.journal import Intent
 
 Status = Literal["ok", "step_limit", "bad_output"]
@@ -76,23 +79,22 @@ class Agent:
         return await self._drive(None)
 
     async def _drive(self, start: State | None) -> Run:
-        graph = StateGraph(State)
-        graph.add_node("think", self._think)
-        graph.add_node("act", self._act)
-        graph.add_edge(START, "think")
-        graph.add_conditional_edges("think", _after_thinking)
-        graph.add_edge("act", "think")
-        state = await graph.compile(self.checkpointer or False).ainvoke(
-            start,
-            {"configurable": {"thread_id": self.thread}, "recursion_limit": 2 * self.max_steps + 5},
-            durability="sync" if self.checkpointer else None,
+        state = (
+            await _graph()
+            .copy({"checkpointer": self.checkpointer or False})
+            .ainvoke(
+                start,
+                {"configurable": {"thread_id": self.thread}, "recursion_limit": self.max_steps + 5},
+                context=self,
+                durability="sync" if self.checkpointer else None,
+            )
         )
         results = tuple(message["text"] for message in state["messages"] if message["role"] == "tool")
-        return Run(state["status"], state["messages"][-1]["text"], _calls(state["calls"]), results)
+        return Run(state["status"], state["messages"][-1]["text"], tuple(Call(**c) for c in state["calls"]), results)
 
     async def _think(self, state: State) -> dict[str, Any]:
-        calls = _calls(state["calls"])
-        stops = max(_stops_in_a_row(calls).values(), default=0)
+        outcomes = [(call["tool"], call["outcome"]) for call in state["calls"]]
+        stops = max(_stops_in_a_row(outcomes).values(), default=0)
         if state["step"] >= self.max_steps or stops > MAX_STOPS:
             limit = f"{stops} rejections in a row" if stops > MAX_STOPS else f"{state['step']} steps"
             return _give_up("step_limit", f"Stopped after {limit}.")
@@ -104,13 +106,19 @@ class Agent:
         update = {"messages": _plain([reply]), "step": state["step"] + 1}
         if reply.calls:
             return update
-        failed = _failed_writes(calls, self.tools)
+        failed = _failed_writes(outcomes, self.tools)
         if failed and not state["reminded"] and stops < MAX_STOPS and state["step"] + 1 < self.max_steps:
             reminder = Message(role="user", text=prompt(__file__, "unfinished", tools=failed))
             return update | {"messages": _plain([reply, reminder]), "reminded": True}
         return update | {"status": "ok"}
 
-    async def _act(self, state: State) -> dict[str, Any]:
+    async def _act_and_think(self, state: State) -> dict[str, Any]:
+        """No checkpoint is needed between the two: if this runs again, the journal has what became of each call."""
+        results, calls = await self._act(state)
+        update = await self._think(state | {"messages": state["messages"] + results, "calls": state["calls"] + calls})
+        return update | {"messages": results + update["messages"], "calls": calls}
+
+    async def _act(self, state: State) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
         results, calls = [], []
         for position, data in enumerate(state["messages"][-1]["calls"]):
             wanted = ToolCall(**data)
@@ -121,28 +129,38 @@ class Agent:
                 Message(role="tool", text=report.text, answers=wanted.id, failed=report.call.outcome != "ok")
             )
             calls.append(report.call.model_dump(mode="json"))
-        return {"messages": _plain(results), "calls": calls}
+        return _plain(results), calls
+
+
+@cache
+def _graph() -> CompiledStateGraph[State, Agent]:
+    async def think(state: State, runtime: Runtime[Agent]) -> dict[str, Any]:
+        return await runtime.context._think(state)
+
+    async def act(state: State, runtime: Runtime[Agent]) -> dict[str, Any]:
+        return await runtime.context._act_and_think(state)
+
+    async def onward(state: State) -> str:
+        return END if state["status"] else "act" if state["messages"][-1]["calls"] else "think"
+
+    graph = StateGraph(State, Agent).add_node(think).add_node(act).add_edge(START, "think")
+    return graph.add_conditional_edges("think", onward).add_conditional_edges("act", onward).compile()
 
 
 def system_message() -> Message:
     return Message(role="system", text=prompt(__file__, "system"))
 
 
-def _failed_writes(calls: Sequence[Call], tools: Sequence[ToolSpec]) -> list[str]:
+def _failed_writes(outcomes: Sequence[tuple[str, Outcome]], tools: Sequence[ToolSpec]) -> list[str]:
     """The write tools whose last call did not run, for a reason that the model might mend."""
     writes = {tool.name for tool in tools if not tool.read_only}
-    last = {call.tool: call.outcome for call in calls if call.tool in writes}
-    return [tool for tool, outcome in last.items() if outcome in ("invalid", "rejected", "refused")]
+    return [t for t, last in dict(outcomes).items() if t in writes and last in ("invalid", "rejected", "refused")]
 
 
-def _after_thinking(state: State) -> str:
-    return END if state["status"] else "act" if state["messages"][-1]["calls"] else "think"
-
-
-def _stops_in_a_row(calls: Sequence[Call]) -> Counter[str]:
+def _stops_in_a_row(outcomes: Sequence[tuple[str, Outcome]]) -> Counter[str]:
     stops = Counter[str]()
-    for call in calls:
-        stops[call.tool] = stops[call.tool] + 1 if call.outcome == "rejected" else 0
+    for tool, outcome in outcomes:
+        stops[tool] = stops[tool] + 1 if outcome == "rejected" else 0
     return stops
 
 
@@ -152,7 +170,3 @@ def _give_up(status: Status, why: str) -> dict[str, Any]:
 
 def _plain(messages: Sequence[Message]) -> list[dict[str, Any]]:
     return [message.model_dump(mode="json") for message in messages]
-
-
-def _calls(data: Sequence[dict[str, Any]]) -> tuple[Call, ...]:
-    return tuple(Call(**call) for call in data)

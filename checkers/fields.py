@@ -1,6 +1,6 @@
 """Finds the values that a field such as `attachments[].path` names, with the tool's defaults filled in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -110,8 +110,6 @@ def _child(parent: Slot, name: str, root: Schema) -> Slot:
     return Slot((*parent.path, name), [] if value is None and schema.get("type") == "array" else value, schema)
 
 
-def _spelling(name: str, names: Iterable[str]) -> str:
+def _spelling(name: str, names: Collection[str]) -> str:
     """The tool's own spelling of a name that a rule wrote in another letter case."""
-    names = list(names)
-    alike: Iterator[str] = (other for other in names if other.lower() == name.lower())
-    return name if name in names else next(alike, name)
+    return name if name in names else next((other for other in names if other.lower() == name.lower()), name)

@@ -17,7 +17,10 @@ class Frozen(BaseModel):
 
 
 def evolve(model: M, **changes: Any) -> M:
-    return model.model_copy(update=changes)
+    copy = model.model_copy(update=changes)
+    for cached in vars(copy).keys() - type(model).model_fields.keys():  # it was computed from the old fields
+        del vars(copy)[cached]
+    return copy
 
 
 class Form(Frozen):

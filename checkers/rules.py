@@ -101,7 +101,7 @@ class Rule(Form):
     def reads_history(self) -> bool:
         return any(map(_reads_history, self.require))
 
-    @property
+    @cached_property
     def stages(self) -> set[Stage]:
         """Those at which it may repair."""
         own = {condition.stage for condition in self.require if condition.stage}

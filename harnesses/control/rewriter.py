@@ -16,12 +16,8 @@ class Rewriter(Control):
     rules: Sequence[Rule]
 
     async def repair(self, scene: Scene, stage: Stage) -> Repair:
-        return repair(self._by_stage[stage], scene, [stage]) if stage in self._by_stage else Repair(scene.args)
+        return repair(self._menders, scene, [stage])
 
     @cached_property
-    def _by_stage(self) -> dict[Stage, list[Rule]]:
-        found: dict[Stage, list[Rule]] = {}
-        for rule in (rule for rule in self.rules if rule.on_violation == "repair"):
-            for stage in rule.stages:
-                found.setdefault(stage, []).append(rule)
-        return found
+    def _menders(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.on_violation == "repair"]
