@@ -3,13 +3,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import checks, learner, proxy, step
+from benchmarks import checks, learner, proxy, step, worlds
 
 ALL = {
     "step": step.measure,
     "rules": checks.many_rules,
     "budget": checks.long_journal,
     "proxy": proxy.measure,
+    "world": worlds.measure,
     "replay": learner.replay,
 }
 

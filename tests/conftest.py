@@ -77,7 +77,7 @@ def bank(tmp_path):
 
 @pytest.fixture(scope="session")
 async def engine():
-    async with open_engine(folders.cache()) as engine:
+    async with open_engine(folders.cache(), worlds=4) as engine:
         yield engine
 
 

@@ -20,4 +20,4 @@ async def open_parts(
         other = (
             await stack.enter_async_context(open_backend(teacher, cache)) if teacher and teacher != model else solver
         )
-        yield solver, other, await stack.enter_async_context(open_engine(cache, workers=worlds)) if worlds else None
+        yield solver, other, await stack.enter_async_context(open_engine(cache, worlds=worlds)) if worlds else None

@@ -86,7 +86,7 @@ async def test_what_a_task_needs_can_be_looked_up_and_comes_back_short(engine):
 @pytest.mark.slow
 async def test_a_worker_that_dies_is_an_error_and_is_replaced(engine):
     async with engine.world("repay_1") as world:
-        world.worker.process.kill()
+        world.room.worker.process.kill()
         with pytest.raises(EngineError):
             await world.completed()
     assert await verdict(engine, "repay_1", solution(TASKS["repay_1"]))

@@ -1,70 +1,144 @@
-"""Serves one AppWorld world at a time: a line of JSON in, a line of JSON out, until its input closes.
+"""Serves any number of AppWorld worlds: a line of JSON in, a line of JSON out, until its input closes.
 
-The working directory is the AppWorld root. The argument is a scratch folder of this worker's own, because
-loading a task wipes its output folder. All that is particular to AppWorld 0.1 is here.
+AppWorld keeps its world in globals: each app's database, the clock, the random state and the logged-out tokens. A
+`Room` has its own of each and puts them in place before it acts, so worlds can take turns in one process. Rooms are
+reused, because SQLAlchemy compiles every statement anew for a new database. The working directory is the AppWorld root.
+All that is particular to AppWorld 0.1 is here.
 """
 
+import gc
 import json
 import os
+import random
 import sys
 import traceback
 from collections import defaultdict
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
-from appworld import AppWorld
+from appworld.apps import get_all_apps, model_lib
+from appworld.collections.models import ModelCollection, ModelCollectionPair
+from appworld.common.constants import DB_VERSION
+from appworld.common.utils import import_apis_module
+from appworld.evaluator import TestTracker
+from appworld.requester import Requester
+from appworld.task import Task
+from freezegun import freeze_time
+
+SEED = 100
+"""AppWorld's own."""
+APPS = get_all_apps()
+BASE = model_lib.get_db_home_path("disk", "base")
+LOGINS = {app: found for app in APPS if (found := getattr(import_apis_module(app), "logging_manager", None))}
+
+
+@lru_cache(maxsize=200)
+def load_task(id: str) -> Any:
+    task = Task.load(id, include_api_response_schemas=False)
+    if task.db_version != DB_VERSION:
+        raise ValueError(f"{id} needs data version {task.db_version}, and this engine has {DB_VERSION}")
+    return task
+
+
+class Room:
+    def __init__(self, name: str, clock: Any) -> None:
+        self.home, self._clock = f":memory:{name}", clock
+        self.models = ModelCollection.load(self.home, BASE, APPS)
+        self._databases = {app: self.models[app].SQLModel.db.connection for app in APPS}
+        self._trackers = [self.models[app].SQLModel.db.tracker for app in APPS]
+        self._clean = {app: database.total_changes for app, database in self._databases.items()}
+        """What SQLite's count of changed rows was when each database last equalled the base."""
+
+    def set_up(self, task: Any) -> None:
+        for app, database in self._databases.items():
+            database.rollback()
+            if database.total_changes != self._clean[app]:
+                model_lib.get_direct_cached_sqlite3_connection(f"{BASE}/{app}.db").backup(database)
+                self._clean[app] = database.total_changes
+            model_lib.apply_db_changes(database, f"{task.models_from_db_home_path}/{app}.jsonl")
+        for tracker in self._trackers:
+            tracker.reset()
+        model_lib.ModelHashHandler.load(task.models_from_db_home_path, self.home)
+        self.task, self.random = task, random.Random(SEED).getstate()
+        self._logged_out = {app: set[str]() for app in LOGINS}
+
+    def enter(self) -> None:
+        self.models.reset_db_home_path()
+        self._clock.move_to(self.task.datetime)
+        random.setstate(self.random)
+        for app, login in LOGINS.items():
+            login.blacklisted_tokens = self._logged_out[app]
 
 
 class Worker:
-    def __init__(self, scratch: str) -> None:
-        self.scratch = scratch
-        self.world: Any = None
+    def __init__(self) -> None:
+        self._clock = freeze_time().start()  # once, because freezing reads through every module
+        self._start = Room("start", self._clock)
+        self._requester = Requester(self._start.home, BASE, show_api_response_schemas=False, raise_on_failure=False)
+        self._rooms: dict[int, Room] = {}
 
-    def load(self, task: str) -> dict[str, Any]:
-        if self.world:
-            self.world.close()  # or the last world would silently answer with this one's data
-        self.world = None
-        self.world = AppWorld(task, experiment_name=self.scratch, show_api_response_schemas=False)
-        spec = self.world.task
+    def load(self, number: int, id: str) -> dict[str, Any]:
+        task = load_task(id)
+        if number not in self._rooms:
+            self._rooms[number] = Room(f"room{number}", self._clock)
+        (room := self._rooms[number]).set_up(task)
+        room.enter()
         return {
-            "instruction": spec.instruction,
-            "user": {key: spec.supervisor[key] for key in ("first_name", "last_name", "email", "phone_number")},
-            "now": spec.datetime.isoformat(),
-            **self._wallet(spec.supervisor.email),
+            "instruction": task.instruction,
+            "user": {key: task.supervisor[key] for key in ("first_name", "last_name", "email", "phone_number")},
+            "now": task.datetime.isoformat(),
+            **wallet(room.models.venmo, task.supervisor.email),
         }
 
-    def docs(self) -> list[Any]:
-        return [doc for app in self.world.task.api_docs.values() for doc in app.values()]
+    def docs(self, number: int) -> list[Any]:
+        return [doc for app in self._rooms[number].task.api_docs.values() for doc in app.values()]
 
-    def call(self, app: str, api: str, args: dict[str, Any]) -> tuple[int, Any]:
-        response = self.world.requester._request(app, api, raise_on_failure=False, **args)
+    def call(self, number: int, app: str, api: str, args: dict[str, Any]) -> tuple[int, Any]:
+        (room := self._rooms[number]).enter()
+        response = self._requester._request(app, api, **args | {"track": False})
+        room.random = random.getstate()
         return response.status_code, response.json()
 
-    def evaluate(self) -> bool:
-        if not self.world.task_completed():
-            self.call("supervisor", "complete_task", {})
-        # Direct calls save nothing, and the evaluation reads what was saved.
-        self.world._save_state(self.world.output_db_home_path_on_disk)
-        return bool(self.world.evaluate().success)
+    def evaluate(self, number: int) -> bool:
+        """The task's own test, given the world as it stands and a fresh one to compare it with."""
+        if self.call(number, "supervisor", "show_active_task", {})[1]["status"] is None:
+            self.call(number, "supervisor", "complete_task", {})
+        start, end = self._start, self._rooms[number]
+        start.set_up(end.task)
+        for room in (start, end):
+            room.models.clear_ids_record_hashes()
+        models, truth = ModelCollectionPair(start.home, start.models, end.home, end.models), end.task.ground_truth
+        test = TestTracker(test_data=truth.test_data, difficulty=truth.metadata["difficulty"], suppress_errors=True)
+        truth.evaluation_module().evaluate(
+            test=test,
+            public_data=truth.public_data,
+            private_data=truth.private_data,
+            main_user=models.start.admin.MainUser.find_one(**end.task.supervisor),
+            models=models,
+            ground_truth_answer=truth.answer,
+        )
+        return bool(test.success)
 
-    def _wallet(self, email: str) -> dict[str, Any]:
-        """The user's cards, and what each person has been sent so far."""
-        venmo = self.world.models.venmo
-        user = venmo.User.find_one(email=email)
-        totals: dict[str, Decimal] = defaultdict(Decimal)
-        for payment in venmo.Transaction.find_all(sender_id=user.id) if user else ():
-            totals[payment.receiver.email] += Decimal(str(payment.amount))
-        cards = venmo.PaymentCard.find_all(user_id=user.id) if user else ()
-        return {
-            "card_names": {card.id: card.card_name for card in cards},
-            "prior_totals": {receiver: float(total) for receiver, total in totals.items()},
-        }
+
+def wallet(venmo: Any, email: str) -> dict[str, Any]:
+    """The user's cards, and what each person has been sent so far."""
+    user = venmo.User.find_one(email=email)
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for payment in venmo.Transaction.find_all(sender_id=user.id) if user else ():
+        totals[payment.receiver.email] += Decimal(str(payment.amount))
+    cards = venmo.PaymentCard.find_all(user_id=user.id) if user else ()
+    return {
+        "card_names": {card.id: card.card_name for card in cards},
+        "prior_totals": {receiver: float(total) for receiver, total in totals.items()},
+    }
 
 
 def main() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever the engine prints must not land among the replies
-    worker = Worker(sys.argv[1])
+    worker = Worker()
+    gc.freeze()  # or each full collection would walk all that was imported
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         try:
@@ -72,6 +146,7 @@ def main() -> None:
         except Exception as error:
             reply = {"error": traceback.format_exception_only(error)[-1].strip()}
         print(json.dumps(reply), file=replies, flush=True)
+    os._exit(0)  # the apps' server thread would keep the process alive
 
 
 if __name__ == "__main__":
