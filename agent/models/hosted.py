@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -175,6 +177,13 @@ def _is_json(value: Any) -> bool:
 
 def _failure(error: Exception) -> ModelError:
     status = getattr(error, "status_code", None)
-    wait = number(getattr(getattr(error, "response", None), "headers", {}).get("retry-after"))
+    wait = _seconds(getattr(getattr(error, "response", None), "headers", {}).get("retry-after", ""))
     transient = status is None or status in (408, 409, 429) or status >= 500
-    return ModelError(str(error)[:300] or type(error).__name__, transient, float(wait) if wait else None)
+    return ModelError(str(error)[:300] or type(error).__name__, transient, wait)
+
+
+def _seconds(retry_after: str) -> float | None:
+    """The header is either a number of seconds or a date."""
+    if date := parsedate_tz(retry_after):
+        return max(mktime_tz(date) - time.time(), 0)
+    return max(float(wait), 0) if (wait := number(retry_after)) else None

@@ -17,12 +17,16 @@ T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 ATTEMPTS = 3
 FIRST_PAUSE_SECONDS = 0.5
-LONGEST_PAUSE_SECONDS = 60
+LONGEST_PAUSE_SECONDS = 300
 KEPT_OF_A_RESULT = 500
 
 
 class BadOutput(HabitusError):
     """The model answered, but no attempt could be used."""
+
+
+class Unavailable(ModelError):
+    """The provider has asked for a longer pause than anyone would sit through."""
 
 
 class Model:
@@ -62,8 +66,11 @@ class Model:
                 if not error.transient or attempt == ATTEMPTS:
                     raise ModelError(f"the model {self.name} failed: {error}", error.transient) from error
                 log.info("model_failed", attempt=attempt, error=str(error))
-                pause = error.retry_after or FIRST_PAUSE_SECONDS * 4 ** (attempt - 1)
-                await asyncio.sleep(min(pause, LONGEST_PAUSE_SECONDS))
+                if (pause := error.retry_after or FIRST_PAUSE_SECONDS * 4 ** (attempt - 1)) > LONGEST_PAUSE_SECONDS:
+                    raise Unavailable(
+                        f"the model {self.name} asks to be left for {pause:,.0f} seconds: {error}"
+                    ) from error
+                await asyncio.sleep(pause)
                 continue
             self.usage += reply.usage
             try:

@@ -1,8 +1,12 @@
+import time
+from email.utils import formatdate
+from types import SimpleNamespace
+
 import pytest
 from pydantic import BaseModel
 
 from habitus.agent.models.hosted import HostedBackend, wire_names
-from habitus.agent.models.messages import Message, ModelError
+from habitus.agent.models.messages import Message, ModelError, Usage
 from habitus.agent.models.model import ATTEMPTS, BadOutput, Model
 from habitus.checkers.records import ToolSpec
 from tests.support.doubles import PAY
@@ -38,7 +42,7 @@ async def test_each_provider_makes_a_call_reads_its_result_and_fills_a_schema(an
     assert "It went through." in str(provider.requests[1])
     assert await any_model.fill("Name a colour.", Colour) == Colour(name="red")
     assert ("cache_control" in provider.requests[0]) == any_model.name.startswith("anthropic")
-    assert (any_model.usage.prompt, any_model.usage.completion) == (30, 6)
+    assert any_model.usage == Usage(prompt=30, cached=12, completion=6)
 
 
 @pytest.mark.parametrize(
@@ -65,6 +69,22 @@ async def test_only_a_failure_that_may_pass_is_retried(model, provider, status, 
     with pytest.raises(ModelError, match="not now"):
         await model.write("Hello")
     assert len(provider.requests) == attempts
+
+
+async def test_retry_after_is_waited_out_and_a_very_long_one_ends_the_attempts(any_model, provider, monkeypatch):
+    pauses = []
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+
+    monkeypatch.setattr("habitus.agent.models.model.asyncio", SimpleNamespace(sleep=sleep))
+    waits = ("90", formatdate(time.time() + 200, usegmt=True), "86400")
+    provider.script = [Say("slow down", status=429, retry_after=wait) for wait in waits]
+    provider.script.insert(2, Say("Here."))
+    assert await any_model.write("Hello") == "Here."
+    with pytest.raises(ModelError, match="86,400 seconds"):
+        await any_model.write("Hello")
+    assert (pauses, len(provider.requests)) == ([90, pytest.approx(150, abs=50)], 4)
 
 
 async def test_a_reply_that_times_out_is_asked_for_again(model, provider):

@@ -14,6 +14,7 @@ class Say:
     """(the end of a tool's name, its arguments) pairs."""
     finish: str | None = None
     status: int = 200
+    retry_after: str | None = None
     hang: bool = False
     breaks: bool = False
     """A stream ends before its last event."""
@@ -48,6 +49,8 @@ class Provider:
                 self.send_response(say.status)
                 self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
                 self.send_header("Content-Length", str(len(body)))
+                if say.retry_after:
+                    self.send_header("Retry-After", say.retry_after)
                 self.end_headers()
                 self.wfile.write(body.encode())
 
@@ -88,6 +91,7 @@ def _openai(say, request):
     message = {"role": "assistant", "content": say.text or None} | ({"tool_calls": calls} if calls else {})
     choice = {"index": 0, "message": message, "finish_reason": say.finish or ("tool_calls" if calls else "stop")}
     usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
+    usage["prompt_tokens_details"] = {"cached_tokens": 4}
     return {"id": "r", "object": "chat.completion", "model": request["model"], "choices": [choice], "usage": usage}
 
 
@@ -112,5 +116,5 @@ def _anthropic(say, request):
         "model": request["model"],
         "content": calls or [{"type": "text", "text": say.text}],
         "stop_reason": say.finish or ("tool_use" if calls else "end_turn"),
-        "usage": {"input_tokens": 10, "output_tokens": 2},
+        "usage": {"input_tokens": 6, "cache_read_input_tokens": 4, "output_tokens": 2},
     }
