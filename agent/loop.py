@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypedDict
@@ -56,6 +56,8 @@ class Agent:
     on_text: Callable[[str], None] | None = None
     first_step: int = 0
     """Where the journal starts to number its steps. A subagent shares its parent's thread."""
+    compound: Collection[str] = ()
+    """Tools that make calls of their own. The journal cannot answer for them, so a checkpoint follows at once."""
 
     async def run(
         self, task: str, notes: Sequence[str] = (), when: str | None = None, before: Sequence[Message] = ()
@@ -79,16 +81,9 @@ class Agent:
         return await self._drive(None)
 
     async def _drive(self, start: State | None) -> Run:
-        state = (
-            await _graph()
-            .copy({"checkpointer": self.checkpointer or False})
-            .ainvoke(
-                start,
-                {"configurable": {"thread_id": self.thread}, "recursion_limit": self.max_steps + 5},
-                context=self,
-                durability="sync" if self.checkpointer else None,
-            )
-        )
+        graph = _graph().copy({"checkpointer": self.checkpointer or False})
+        config: Any = {"configurable": {"thread_id": self.thread}, "recursion_limit": 2 * self.max_steps + 5}
+        state = await graph.ainvoke(start, config, context=self, durability="sync" if self.checkpointer else None)
         results = tuple(message["text"] for message in state["messages"] if message["role"] == "tool")
         return Run(state["status"], state["messages"][-1]["text"], tuple(Call(**c) for c in state["calls"]), results)
 
@@ -115,6 +110,8 @@ class Agent:
     async def _act_and_think(self, state: State) -> dict[str, Any]:
         """No checkpoint is needed between the two: if this runs again, the journal has what became of each call."""
         results, calls = await self._act(state)
+        if any(call["tool"] in self.compound for call in calls):
+            return {"messages": results, "calls": calls}
         update = await self._think(state | {"messages": state["messages"] + results, "calls": state["calls"] + calls})
         return update | {"messages": results + update["messages"], "calls": calls}
 

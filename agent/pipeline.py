@@ -38,12 +38,8 @@ class Report:
     call: Call
     text: str
     """What the model is told."""
-
-    @property
-    def note(self) -> str:
-        """The part of it that says what the rules changed, for a caller who passes the tool's own result on."""
-        repaired = self.call.outcome == "ok" and self.call.rules and changed(self.call.proposed, self.call.args)
-        return self.text.rpartition("\n")[2] if repaired else ""
+    note: str = ""
+    """The part of it that says what the rules changed, for a caller who passes the tool's own result on."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +83,7 @@ class Pipeline:
             if tool and tool.read_only and earlier.call.outcome in DISPATCHED:
                 repairs = changed(earlier.call.proposed, earlier.call.args)  # the journal's copy lacks credentials
                 return await self._execute(earlier.id, evolve(earlier.call, args=proposed | repairs), tool)
-            return Report(earlier.call, earlier.report or self._report(earlier.call, earlier.id))
+            return Report(earlier.call, earlier.report) if earlier.report else _report(earlier.call, earlier.id)
         if tool is None:
             reason = unknown("tool", name, [tool.name for tool in self.toolset.tools][:200])
             return self._stop(ToolSpec(name=name), proposed, _Decision(proposed, (), "invalid", (reason,)), intent)
@@ -206,10 +202,10 @@ class Pipeline:
         if len(text) > MAX_RESULT_CHARACTERS:
             text = f"{text[:MAX_RESULT_CHARACTERS]}… [{len(text) - MAX_RESULT_CHARACTERS:,} more characters]"
         call = evolve(_redacted(call), outcome=outcome, reason="" if outcome == "ok" else text)
-        report = self._report(call, id, text, edited)
-        self.store.journal.settle(id, outcome, call.reason, "" if tool.read_only else report)
+        report = _report(call, id, text, edited)
+        self.store.journal.settle(id, outcome, call.reason, "" if tool.read_only else report.text)
         log.info("call", id=id, tool=call.tool, outcome=outcome, rules=call.rules)
-        return Report(call, report)
+        return report
 
     def _stop(self, tool: ToolSpec, proposed: Args, decision: _Decision, intent: Intent) -> Report:
         outcome, reason = decision.stop or "rejected", scrub(" ".join(decision.reasons), proposed)
@@ -218,15 +214,17 @@ class Pipeline:
         )
         id = self.store.journal.add(intent, self.clock(), call, writes=not tool.read_only)
         log.info("call", id=id, tool=call.tool, outcome=outcome, rules=call.rules)
-        return Report(_redacted(call), self._report(_redacted(call), id))
+        return _report(_redacted(call), id)
 
     def _real_path(self, path: str) -> str:
         return os.path.realpath(self.base / os.path.expanduser(path)) if "\0" not in path else path  # noqa: PTH111
 
-    def _report(self, call: Call, id: int, result: str = "", edited: bool = False) -> str:
-        """What really ran, so that the model does not send its own version again."""
-        changes = changed(call.proposed, call.args) if call.rules or edited else {}
-        return prompt(__file__, "report", call=call, id=id, result=result, changed=changes, edited=edited)
+
+def _report(call: Call, id: int, result: str = "", edited: bool = False) -> Report:
+    """What really ran, so that the model does not send its own version again."""
+    changes = changed(call.proposed, call.args) if call.outcome == "ok" and (call.rules or edited) else {}
+    note = prompt(__file__, "repaired", changed=changes, edited=edited) if changes else ""
+    return Report(call, prompt(__file__, "report", call=call, id=id, result=result, note=note), note)
 
 
 def _covers(approved: _Decision | None, current: _Decision) -> bool:

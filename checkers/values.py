@@ -123,3 +123,8 @@ def whole(phrase: str) -> re.Pattern[str]:
 
 def word_count(value: str) -> int:
     return sum(1 for inside, run in groupby(value, in_word) if inside and any(map(str.isalnum, run)))
+
+
+def markdown(value: object) -> str:
+    """One line that stays text in Markdown, in a table's cell too."""
+    return re.sub(r"[\\`*<\[~|]|&(?=#?\w+;)|(?<![^\W_])_", r"\\\g<0>", " ".join(str(value).split()))

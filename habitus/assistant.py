@@ -1,6 +1,5 @@
 """The assistant: the agent, over one user's store."""
 
-import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,7 +17,7 @@ from habitus.agent.tools.toolset import Combined, Toolset
 from habitus.checkers.errors import InputError
 from habitus.checkers.records import Call, Episode
 from habitus.enforcer import Enforcer
-from habitus.harnesses.context.memory import needs_the_model, shown, stated
+from habitus.harnesses.context.memory import shown, stated, worth_stating
 from habitus.harnesses.folder.mount import Mount
 from habitus.harnesses.folder.trees import Tree
 from habitus.harnessfiles import read_harness
@@ -52,14 +51,14 @@ class Assistant:
         before: Sequence[Message] = (),
     ) -> Run:
         """Do a task under the stored rules and what an updater has `learned`, or take up an interrupted one."""
-        mount = Mount(read_harness(self.home) if self.folder is None else self.folder, self.workspace, [self.home])
+        mount = Mount(read_harness(self.home) if self.folder is None else self.folder, self.workspace, self.home)
         harness, own = (learned or Harness()) + Harness(controls=mount.controls), mount.toolset(task)
         model, store = Model(self.backend), self.store
         enforcer = Enforcer(store, self.home, model, harness, self.clock, self.workspace)
         pipeline = enforcer.pipeline(Combined([self.toolset, own]), self.approver, self.conversation, self.trusting)
         topic = " ".join([task, *(message.text for message in before[1:][-2:])])  # "do it again" names no tool
         tools, user = shortlist(topic, pipeline.toolset.tools, self.backend.max_tools, own.by_name), pipeline.user
-        told = [rule for rule in store.rules.active() if needs_the_model(rule) and not rule.lapsed(pipeline.clock())]
+        told = worth_stating(store.rules.active(), topic, tools, pipeline.clock())
         facts = sorted(store.facts.search(topic, FACTS_SHOWN).items())
         notes = [*(text for _, text in facts), *shown([*stated(told, user), *harness.notes], tools)]
         # A file of its own: the saver writes from another thread, and must never wait on the journal.
@@ -75,7 +74,3 @@ class Assistant:
         episode = Episode(task=task, user=user, now=pipeline.clock(), tools=tuple(tools), calls=run.calls)
         store.learned.add_episode(thread, episode)
         return run
-
-
-def new_thread() -> str:
-    return uuid.uuid4().hex[:12]

@@ -24,7 +24,7 @@ def read_harness(home: Path, folder: Path | None = None) -> Tree:
 
 def install(home: Path, name: str, package: Tree) -> Path:
     """A skill that it replaces is kept under `replaced-skills/`."""
-    for problem in layout.problems({f"skills/{name}/{path}": content for path, content in package.items()}):
+    for problem in layout.problems(layout.mounted(name, package)):
         raise InputError(problem.removeprefix("skills/"))
     target, partial = home / FOLDER / "skills" / name, home / FOLDER / "skills" / f".{name}"
     home.mkdir(mode=0o700, parents=True, exist_ok=True)

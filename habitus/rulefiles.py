@@ -5,6 +5,7 @@ import re
 from habitus.checkers.forms import evolve
 from habitus.checkers.rulefile import RuleFile
 from habitus.checkers.rules import Rule
+from habitus.checkers.values import markdown
 from habitus.home import clock_of
 from habitus.memory_store.database import transaction
 from habitus.memory_store.store import Store
@@ -37,5 +38,5 @@ def as_markdown(store: Store) -> str:
 
 
 def _text(words: str) -> str:
-    """One line in which nothing is markup."""
-    return re.sub(r"[\\`*<\[~]|&(?=#?\w+;)|^[#>+-]|(?<![^\W_])_|(?<=^\d)[.)]", r"\\\g<0>", " ".join(words.split()))
+    """It begins a list's item, where it could also open a heading, a quote or another list."""
+    return re.sub(r"^[#>+-]|(?<=^\d)[.)]", r"\\\g<0>", markdown(words))

@@ -9,12 +9,14 @@ from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.prompts import prompt
 from habitus.checkers import roles
 from habitus.checkers.conditions.succession import Usual, tallies
+from habitus.checkers.coverage import missing_profile
 from habitus.checkers.enforcement import check, repair
 from habitus.checkers.records import Args, ToolSpec, User, changed
 from habitus.checkers.rules import Rule
 from habitus.checkers.scene import Scene, matches
 from habitus.checkers.values import quote
 from habitus.harnesses.updaters.learner.lessons import Belief, Change, Lesson
+from habitus.home import clock_of
 from habitus.memory_store.journal import Record
 from habitus.memory_store.store import Store
 from habitus.memory_store.verdicts import WINDOW
@@ -48,7 +50,15 @@ def present(lesson: Lesson, store: Store, tools: Sequence[ToolSpec], now: dateti
     return "\n".join(lines)
 
 
-async def restated(lesson: Lesson, model: Model, user: User) -> str:
+async def told(lesson: Lesson, store: Store, tools: Sequence[ToolSpec], model: Model) -> str:
+    """All that the user sees of a lesson before it is kept."""
+    user = store.rules.user()
+    gaps = missing_profile([change.after.rule for change in lesson.changes if change.after], user)
+    said = [await _restated(lesson, model, user), present(lesson, store, tools, clock_of(user)()), *map(str, gaps)]
+    return "\n".join(filter(None, said))
+
+
+async def _restated(lesson: Lesson, model: Model, user: User) -> str:
     """One sentence in the user's language, where that is not English. It is the model's, and decides nothing."""
     if lesson.foreign and lesson.changes:
         with suppress(BadOutput, ModelError):

@@ -10,6 +10,7 @@ from habitus.checkers.documents import dump
 from habitus.checkers.forms import Form, Many, Text
 from habitus.checkers.sources import Source
 from habitus.files import read_yaml
+from habitus.memory_store.saving import save
 
 FILE_NAME = "settings.yaml"
 # A month to each side, so that a gap across midnight and a count for the week or the month all see what they need.
@@ -57,6 +58,4 @@ def read_settings(home: Path) -> Settings:
 
 
 def write_settings(home: Path, settings: Settings) -> None:
-    partial = home / f"{FILE_NAME}.partial"
-    partial.write_text(dump(settings.model_dump(mode="json", exclude_defaults=True)), encoding="utf-8")
-    partial.replace(home / FILE_NAME)
+    save(home / FILE_NAME, dump(settings.model_dump(mode="json", exclude_defaults=True)))

@@ -6,6 +6,7 @@ crash at any later moment leaves it counting towards totals, with nothing to rec
 
 import hashlib
 import json
+import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from sqlite3 import Connection, Row
@@ -146,6 +147,10 @@ class Journal:
         cursor = self._db.cursor()
         cursor.row_factory = Row
         return [_record(row) for row in cursor.execute(f"SELECT * FROM journal WHERE {where} ORDER BY id", parameters)]
+
+
+def new_thread(prefix: str = "") -> str:
+    return prefix + secrets.token_hex(6)
 
 
 def fingerprint(tool: str, args: Args) -> str:

@@ -31,6 +31,10 @@ class Usage(Frozen):
     """The part of `prompt` that came from a cache."""
     completion: int = 0
 
+    @property
+    def total(self) -> int:
+        return self.prompt + self.completion
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in self})
 

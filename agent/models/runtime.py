@@ -30,7 +30,7 @@ _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?[A-Za-z_]+>)|\[(?=/?[A-Z_]{4,}\])")
 
 class Runtime:
     def __init__(self, client: httpx.AsyncClient, model: Path, prefixes: Path) -> None:
-        self._client, self._prefixes = client, prefixes
+        self.client, self._prefixes = client, prefixes
         self._build = (xllamacpp.__version__, model.name, model.stat().st_size, model.stat().st_mtime_ns)
         self._primed: str | None = None
         self._slot = asyncio.Lock()  # there is one, and waiting for it must not count towards the timeout
@@ -74,7 +74,7 @@ class Runtime:
     async def _stream(self, body: dict[str, Any], on_text: Callable[[str], None]) -> dict[str, Any]:
         text, finish, last = "", None, {}
         streaming = body | {"stream": True, "stream_options": {"include_usage": True}}
-        async with self._client.stream("POST", "/v1/chat/completions", json=streaming) as response:
+        async with self.client.stream("POST", "/v1/chat/completions", json=streaming) as response:
             async for line in response.aiter_lines():
                 if (data := line.removeprefix("data: ")).startswith("{"):
                     last = _checked(json.loads(data), response.status_code)
@@ -84,7 +84,7 @@ class Runtime:
         return last | {"choices": [{"message": {"content": text}, "finish_reason": finish}]}
 
     async def _post(self, route: str, body: dict[str, Any]) -> dict[str, Any]:
-        response = await self._client.post(route, json=body)
+        response = await self.client.post(route, json=body)
         return _checked(response.json(), response.status_code)
 
 

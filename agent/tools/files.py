@@ -14,6 +14,7 @@ from send2trash import send2trash
 
 from habitus.agent.prompts import as_json
 from habitus.agent.tools.functions import Functions, Refusal, before_any_change
+from habitus.memory_store.saving import save
 
 LISTED = 40
 SEARCHED = 200_000
@@ -66,16 +67,9 @@ class Files:
         target = self._inside(path)
         if target.exists() and not (overwrite and target.is_file()):
             raise Refusal(f"{path} exists. Choose another path, or set overwrite.")
-        partial = target.parent / f".{target.name[:100]}.{os.getpid()}.partial"
         with before_any_change(f"{path} cannot be written"):
             target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                partial.write_text(content, encoding="utf-8", newline="")
-                if target.exists():
-                    shutil.copymode(target, partial)
-                partial.replace(target)
-            finally:
-                partial.unlink(missing_ok=True)
+            save(target, content)
         return "Saved."
 
     def move(self, source: str, destination: str) -> str:

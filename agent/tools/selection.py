@@ -11,20 +11,22 @@ _COMMON = {"the", "and", "for", "with", "that", "thi", "from", "use", "when", "e
 
 
 def shortlist(task: str, tools: Sequence[ToolSpec], limit: int, pinned: Collection[str] = ()) -> list[ToolSpec]:
-    """At most `limit` tools, ranked by the rare words they share with the task.
+    """At most `limit` tools, the most relevant to the task.
 
     They keep their order, so that prompts for different tasks share as long a prefix as they can.
     """
-    wanted = _stems(task)
+    scores = relevance(task, tools)
+    chosen = set(sorted(scores, key=lambda name: (name in pinned, scores[name]), reverse=True)[:limit])
+    return [tool for tool in tools if tool.name in chosen]
+
+
+def relevance(task: str, tools: Sequence[ToolSpec]) -> dict[str, float]:
+    """Each tool's score, by the words it shares with the task. Rare ones count more, and those of its name twice."""
+    wanted = _stems(task) - _COMMON
     stems = {tool.name: _stems(f"{tool.name} {tool.description}") for tool in tools}
     spread = Counter(stem for found in stems.values() for stem in found)
-
-    def rank(tool: ToolSpec) -> tuple[bool, float]:
-        shared = [*(stems[tool.name] & wanted), *(_stems(tool.name) & wanted)]
-        return tool.name in pinned, math.fsum(math.log(len(tools) / spread[stem]) for stem in shared)
-
-    chosen = {tool.name for tool in sorted(tools, key=rank, reverse=True)[:limit]}
-    return [tool for tool in tools if tool.name in chosen]
+    shared = {name: [*(found & wanted), *(_stems(name) & wanted)] for name, found in stems.items()}
+    return {name: math.fsum(math.log(len(tools) / spread[stem]) for stem in found) for name, found in shared.items()}
 
 
 def mentioned(task: str, tools: Sequence[ToolSpec]) -> list[ToolSpec]:

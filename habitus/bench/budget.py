@@ -28,5 +28,5 @@ class Metered:
     async def reply(self, request: Request) -> Reply:
         self._budget.check()
         reply = await self._backend.reply(request)
-        self._budget.spent += reply.usage.prompt + reply.usage.completion
+        self._budget.spent += reply.usage.total
         return reply

@@ -47,7 +47,7 @@ class Cluster:
             raise
         except Exception as error:
             raise HabitusError(f"the cluster failed with {error!r}. Run again to resume.") from error
-        self.budget.spent += sum(usage.prompt + usage.completion for usage in (line.tokens, line.learner_tokens))
+        self.budget.spent += (line.tokens + line.learner_tokens).total
         return line
 
 

@@ -33,7 +33,7 @@ class Launch:
     async def run(self, plan: Plan | Schedule, out: Path, progress: Progress) -> None:
         manifest, budget = plan.manifest(model_name(self.model)), Budget(self.max_tokens)
         with open_results(out, manifest) as results:
-            if (done := plan.count_done(results.lines.values())) == manifest.planned:
+            if (done := sum(cell.id in results for cell in plan.cells())) == manifest.planned:
                 return
             if isinstance(plan, Plan):
                 parts = open_parts(self.cache, self.model, self.teacher, self.jobs * plan.needs_the_engine)
@@ -54,5 +54,5 @@ class Launch:
                     open_backend(self.model, self.cache) as backend,
                 ):
                     with progress(done, manifest.planned) as advance:
-                        player = Player(worlds, Metered(backend, budget), results.lines.values())
+                        player = Player(worlds, Metered(backend, budget), results.rollout)
                         await Runner(player.play, Recorder(results, advance), self.jobs).run(plan)

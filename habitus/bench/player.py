@@ -1,6 +1,6 @@
 """Plays one cell, and learns from it if it is for training. The job holds all that it needs, so any machine can."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,10 +13,10 @@ from habitus.agent.models.model import BadOutput, Model
 from habitus.bench.arms import Situation
 from habitus.bench.episodes import brief_for, play
 from habitus.bench.judging import recording
-from habitus.bench.lines import Cell, Exchange, Line, Rollout
+from habitus.bench.lines import Cell, Exchange, Line
 from habitus.bench.pool import Pool
 from habitus.bench.recorder import tried
-from habitus.bench.rollouts import Brief, Rollouts, seed_from
+from habitus.bench.rollouts import Brief, Recorded, Rollouts, seed_from
 from habitus.bench.schedule import Stream
 from habitus.bench.worlds.engine import Engine
 from habitus.checkers.forms import evolve
@@ -34,8 +34,8 @@ class Job:
 
 
 class Player:
-    def __init__(self, engine: Engine, backend: Backend, finished: Iterable[Rollout] = ()) -> None:
-        self._backend, self._rollouts = backend, Rollouts(engine, backend, finished)
+    def __init__(self, engine: Engine, backend: Backend, recorded: Recorded = lambda key: None) -> None:
+        self._backend, self._rollouts = backend, Rollouts(engine, backend, recorded)
 
     async def play(self, stream: Stream, job: Job) -> Line:
         return await tried(job.cell, self._backend.name, lambda: self._play(stream, job))

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from habitus.agent.logs import log
 from habitus.agent.models.messages import ModelError
+from habitus.agent.models.model import Unavailable
 from habitus.bench.lines import Cell, Line
 from habitus.bench.results import Results
 from habitus.bench.worlds.engine import EngineError
@@ -17,6 +18,8 @@ async def tried(cell: Cell, model: str, play: Callable[[], Awaitable[Line]]) -> 
     for _ in range(TRIES):
         try:
             return await play()
+        except Unavailable as error:  # trying again, or the next episode, would not honour that
+            raise HabitusError(f"{error} Run again then, to resume.") from error
         except (ModelError, EngineError) as error:
             log.info("episode_failed", id=cell.id, error=(reason := str(error)))
     return Line(**cell._asdict(), id=cell.id, model=model, status="infra_error", error=reason)
@@ -24,10 +27,10 @@ async def tried(cell: Cell, model: str, play: Callable[[], Awaitable[Line]]) -> 
 
 class Recorder:
     def __init__(self, results: Results, on_line: Callable[[Line], None]) -> None:
-        self.lines, self._results, self._on_line, self._failures = results.lines, results, on_line, 0
+        self.lines, self._on_line, self._failures = results, on_line, 0
 
     def keep(self, line: Line) -> Line:
-        self._results.add(line)
+        self.lines.add(line)
         self._on_line(line)
         self._failures = self._failures + 1 if line.status == "infra_error" else 0
         if self._failures >= MAX_FAILURES_IN_A_ROW:

@@ -1,19 +1,23 @@
 """A run's folder: `run.json` says what is being measured, and `episodes.jsonl` grows a line at a time."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from habitus.bench.lines import POOL, Line
+from habitus.bench.lines import POOL, Line, Status
 from habitus.checkers.errors import InputError
 from habitus.checkers.forms import Frozen, evolve
 from habitus.files import read_lines
+from habitus.memory_store.saving import replacing, save
 
 EPISODES, MANIFEST = "episodes.jsonl", "run.json"
+_TRACES = ("notes", "trace", "answer", "instruction", "user", "context", "calls", "feedback", "state")
 
 
 class RuleFacts(Frozen):
@@ -47,17 +51,44 @@ class Manifest(Frozen):
     """`refine` or `skill`, for a run on task families."""
 
 
-class Results:
-    def __init__(self, path: Path, lines: list[Line]) -> None:
+class Results(Mapping[str, Line]):
+    """The finished lines by their ids. They stay on the disk, so that a long run does not grow."""
+
+    def __init__(self, path: Path) -> None:
         self._path = path
-        self.lines = {line.id: line for line in lines}
+        self._places: dict[str, int] = {}
+        self._keyed: dict[str, int] = {}
 
     def add(self, line: Line) -> None:
         with self._path.open("ab") as file:
-            file.write(_encode(line))
+            self.write(line, file)
             file.flush()
             os.fsync(file.fileno())
-        self.lines[line.id] = line
+
+    def write(self, line: Line, file: BinaryIO) -> None:
+        self._places[line.id] = place = file.tell()
+        self._keyed |= {line.key: place} if line.key else {}
+        file.write(line.model_dump_json(exclude_none=True).encode() + b"\n")
+
+    def rollout(self, key: str) -> Line | None:
+        return self._read(self._keyed[key]) if key in self._keyed else None
+
+    def __getitem__(self, id: str) -> Line:
+        return self._read(self._places[id])
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def _read(self, place: int) -> Line:
+        with self._path.open("rb") as file:
+            file.seek(place)
+            return Line.model_validate(json.loads(file.readline()))
 
 
 @contextmanager
@@ -83,10 +114,14 @@ def open_results(folder: Path, manifest: Manifest) -> Iterator[Results]:
             manifest = _continued(read_manifest(folder), manifest, folder)
         elif path.exists():
             raise InputError(f"{path} exists, but {MANIFEST} beside it does not. Choose another --out.")
-        _replace(folder / MANIFEST, manifest.model_dump_json(indent=1, exclude_none=True).encode() + b"\n")
-        lines = _worth_keeping(read_episodes(folder)) if path.exists() else []
-        _replace(path, b"".join(map(_encode, lines)))
-        yield Results(path, lines)
+        save(folder / MANIFEST, manifest.model_dump_json(indent=1, exclude_none=True) + "\n")
+        path.touch()
+        results, kept = Results(path), _worth_keeping(read_episodes(folder, traces=False))
+        with replacing(path) as file:
+            for line in read_lines(path, Line, whole_only=True):
+                if (line.id, line.status) in kept and line.id not in results:
+                    results.write(line, file)
+        yield results
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -96,9 +131,13 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{folder} holds no readable {MANIFEST}. Name a folder that `habitus bench` wrote.") from None
 
 
-def read_episodes(folder: Path) -> list[Line]:
-    """The finished episodes. A last line that a crash cut short is not one."""
-    return list({line.id: line for line in read_lines(folder / EPISODES, Line, whole_only=True)}.values())
+def read_episodes(folder: Path, traces: bool = True) -> list[Line]:
+    """The finished episodes, of which a last line that a crash cut short is none. Rates need no `traces`."""
+    lines, blank = (
+        read_lines(folder / EPISODES, Line, whole_only=True),
+        {n: Line.model_fields[n].default for n in _TRACES},
+    )
+    return list({line.id: line if traces else evolve(line, **blank) for line in lines}.values())
 
 
 def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
@@ -110,7 +149,7 @@ def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
     return evolve(new, arms=arms, planned=max(old.planned, new.planned))
 
 
-def _worth_keeping(lines: list[Line]) -> list[Line]:
+def _worth_keeping(lines: list[Line]) -> set[tuple[str, Status]]:
     """Failed episodes are tried again, except training episodes that later ones have gone on without."""
     finished = [line for line in lines if line.status != "infra_error"]
 
@@ -122,16 +161,4 @@ def _worth_keeping(lines: list[Line]) -> list[Line]:
             for line in study
         )
 
-    return [line for line in lines if line.status != "infra_error" or passed_over(line)]
-
-
-def _encode(line: Line) -> bytes:
-    return line.model_dump_json(exclude_none=True).encode() + b"\n"
-
-
-def _replace(path: Path, content: bytes) -> None:
-    with (partial := path.with_suffix(".partial")).open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    return {(line.id, line.status) for line in lines if line.status != "infra_error" or passed_over(line)}

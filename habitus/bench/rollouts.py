@@ -3,9 +3,10 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from weakref import WeakValueDictionary
 
 from habitus.agent.harness import Harness
 from habitus.agent.loop import Agent
@@ -27,6 +28,10 @@ from habitus.personas.recording import Context
 from habitus.personas.scoring import opening_entries
 
 PINNED = (*EVERYDAY, "supervisor.complete_task")
+RECENT = 200
+"""So many rollouts are kept in memory, since not each one becomes a line."""
+Recorded = Callable[[str], Rollout | None]
+"""Finds the rollout with a key among a run's lines."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,11 @@ class Brief:
 
 
 class Rollouts:
-    def __init__(self, engine: Engine, backend: Backend, finished: Iterable[Rollout] = ()) -> None:
+    def __init__(self, engine: Engine, backend: Backend, recorded: Recorded) -> None:
         self._engine, self._backend = engine, backend
         self._briefs: dict[str, Brief] = {}
-        self._finished = {rollout.key: rollout for rollout in finished if rollout.key}
-        self._running: dict[str | None, asyncio.Lock] = {}
+        self._recorded, self._recent = recorded, dict[str, Rollout]()
+        self._running = WeakValueDictionary[str, asyncio.Lock]()
 
     async def brief(self, task: str) -> Brief:
         if task not in self._briefs:
@@ -64,9 +69,11 @@ class Rollouts:
         rules = [rule.written() for rule in harness.rules]
         key = digest(self._backend.name, self._engine.data, draw, grid.temperature, grid.max_steps, notes, rules)
         async with self._running.setdefault(key, asyncio.Lock()):
-            if key not in self._finished:
-                self._finished[key] = await self._act(brief, harness, notes, grid, draw, key)
-        return self._finished[key]
+            found = self._recent.get(key) or self._recorded(key)
+            self._recent[key] = result = found or await self._act(brief, harness, notes, grid, draw, key)
+        if len(self._recent) > RECENT:
+            del self._recent[next(iter(self._recent))]
+        return result
 
     async def replay(self, task: str, calls: Sequence[tuple[str, Args]]) -> bool:
         """The task's verdict on `calls`, made in a fresh world."""

@@ -20,8 +20,8 @@ class Runner:
 
     async def run(self, schedule: Schedule) -> None:
         await together(self._stream(stream, {}) for stream in schedule.streams if stream.arm.name == POOL)
-        lines = (self._recorder.lines[cell.id] for s in schedule.streams if s.arm.name == POOL for cell in s.cells())
-        collected = sorted(lines, key=lambda line: line.id)
+        lines = self._recorder.lines  # with the pool's seeds from an earlier, larger run in this folder
+        collected = [line for id in sorted(lines) if f"/{POOL}/" in id and (line := lines[id]).arm == POOL]
         pools = {
             name: gather(line for line in collected if line.persona == name) for name in {c.persona for c in collected}
         }

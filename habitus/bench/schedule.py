@@ -1,6 +1,6 @@
 """Lays an experiment out as streams of episodes, before anything runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from habitus.bench.arms import Arm, find_arm
 from habitus.bench.experiment import FOLDER, Experiment, Grid, Size, Study, Tasks, find_experiment
-from habitus.bench.lines import POOL, Cell, Line, Phase
+from habitus.bench.lines import POOL, Cell, Phase
 from habitus.bench.results import Manifest, RuleFacts, StudyFacts
 from habitus.bench.rollouts import digest
 from habitus.bench.worlds.engine import Data
@@ -115,10 +115,8 @@ class Schedule:
     def episodes(self) -> int:
         return self.training_episodes + self.evaluation_episodes
 
-    def count_done(self, lines: Iterable[Line]) -> int:
-        """How many of its episodes are among `lines`, which may hold other arms and seeds too."""
-        ids = {line.id for line in lines}
-        return sum(cell.id in ids for stream in self.streams for cell in stream.cells())
+    def cells(self) -> Iterator[Cell]:
+        return (cell for stream in self.streams for cell in stream.cells())
 
     def check_tasks(self) -> None:
         if self.data == "bundled":

@@ -13,9 +13,8 @@ from habitus.agent.approval import Answer, Question
 from habitus.agent.models.messages import Backend
 from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.tools.toolset import Toolset
-from habitus.assistant import Assistant, new_thread
+from habitus.assistant import Assistant
 from habitus.chat import history
-from habitus.checkers.coverage import missing_profile
 from habitus.checkers.errors import HabitusError, InputError
 from habitus.checkers.records import Call
 from habitus.harnesses.updaters.learner.learning import WHAT_INSTEAD
@@ -24,10 +23,15 @@ from habitus.harnesses.updaters.learner.reading import is_only_an_errand, opens_
 from habitus.harnesses.updaters.learner.words import own_words
 from habitus.home import clock_of
 from habitus.memory_store.database import explain
-from habitus.memory_store.journal import Record
+from habitus.memory_store.journal import Record, new_thread
 from habitus.memory_store.store import Store
 
 LONGEST_LESSON = 4_000
+
+
+def check_length(message: str, backend: Backend) -> None:
+    if len(message) > (limit := backend.room // 2):
+        raise InputError(f"That message is over this model's limit of {limit:,} characters. Shorten it.")
 
 
 class Listener(Protocol):
@@ -61,8 +65,7 @@ class Chat:
     async def say(self, text: str) -> bool:
         """False if something failed. That is said once, and the conversation can go on."""
         try:
-            if len(text) > (limit := self.backend.room // 2):
-                raise InputError(f"that message is over this model's limit of {limit:,} characters. Shorten it.")
+            check_length(text, self.backend)
             self.store.conversations.add(self.id, "user", text)
             if not (await self._schedule(text) or await self._learn(text)):
                 await self._answer(text, new_thread())
@@ -119,11 +122,8 @@ class Chat:
 
     async def _adopt(self, lesson: Lesson) -> None:
         """A new restriction is kept at once and can be undone. Anything riskier waits for a yes."""
-        user, tools = self.store.rules.user(), self.toolset.tools
-        said = [await sayback.restated(lesson, Model(self.backend), user)]
-        said += [sayback.present(lesson, self.store, tools, clock_of(user)())]
-        said += map(str, missing_profile([change.after.rule for change in lesson.changes if change.after], user))
-        shown, risk = "\n".join(filter(None, said)), None if lesson.is_repeat else lesson.risk(tools)
+        shown = await sayback.told(lesson, self.store, self.toolset.tools, Model(self.backend))
+        risk = None if lesson.is_repeat else lesson.risk(self.toolset.tools)
         if risk and not await self.listener.confirm(f"{shown}\nThis needs your yes, since {risk}."):
             self._notice("Not kept.")
             return

@@ -130,7 +130,7 @@ def _summarise(out: Path, as_json: bool) -> None:
     from habitus.bench.report.summary import summary_data, summary_text
     from habitus.bench.results import read_episodes, read_manifest
 
-    manifest, lines = read_manifest(out), read_episodes(out)
+    manifest, lines = read_manifest(out), read_episodes(out, traces=False)
     if as_json:
         say_json(summary_data(manifest, lines))
     else:

@@ -122,7 +122,7 @@ async def _talk(model: str, mcp: Path | None, person: _Person, new: bool, resume
 
 
 def _conversation(store: "Store", new: bool, resume: str | None) -> str:
-    from habitus.assistant import new_thread
+    from habitus.memory_store.journal import new_thread
 
     known = store.conversations.titles()
     if resume and (new or resume not in known):

@@ -36,9 +36,10 @@ async def _demo(model: str, as_json: bool) -> dict[str, Any]:
     from habitus.agent.approval import approve_writes
     from habitus.agent.models.model import Model
     from habitus.agent.models.providers import open_backend
-    from habitus.assistant import Assistant, new_thread
+    from habitus.assistant import Assistant
     from habitus.bench.judging import executed
     from habitus.bench.worlds.engine import open_engine
+    from habitus.memory_store.journal import new_thread
     from habitus.memory_store.store import open_store
     from habitus.personas.predicates import PREDICATES
     from habitus.personas.recording import Recording

@@ -50,7 +50,7 @@ def refine(
     folder, base, library = workspace or Path.cwd(), read_harness(home, harness), read_library(home / "library")
     if folder.is_relative_to(home.resolve()):
         raise InputError("the workspace is inside Habitus's own folder. Name another with --workspace.")
-    files = {} if world else trees.read_tree(folder, [home.resolve()])
+    files = {} if world else trees.read_tree(folder, home)
     if not sandbox.available():
         warn(f"warning: {sandbox.OFF}")
 
@@ -96,15 +96,14 @@ async def _apply(store: "Store", folder: Path, before: "Tree", after: "Tree") ->
     """As ordinary calls, under the user's rules and into their journal."""
     from habitus import folders
     from habitus.agent.tools.files import Files
-    from habitus.assistant import new_thread
     from habitus.cli.approving import approver
     from habitus.enforcer import Enforcer
     from habitus.harnesses.folder import trees
     from habitus.harnesses.folder.mount import file_calls
-    from habitus.memory_store.journal import Intent
+    from habitus.memory_store.journal import Intent, new_thread
 
     home, thread, calls = folders.home(), new_thread(), []
-    now = trees.read_tree(folder, [home.resolve()])
+    now = trees.read_tree(folder, home)
     for path in (
         path for pair in trees.changes(before, after) for path in pair if path and now.get(path) != before.get(path)
     ):

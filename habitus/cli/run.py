@@ -13,6 +13,7 @@ from habitus.cli.terminal import Json, Mcp, UpdaterName, UsersModel, Yes, descri
 if TYPE_CHECKING:
     from habitus.agent.loop import Run
     from habitus.checkers.records import ToolSpec
+    from habitus.harnesses.folder.trees import Tree
     from habitus.memory_store.journal import Record
     from habitus.memory_store.store import Store
 
@@ -62,9 +63,10 @@ async def _run(
     from habitus.agent.harness import Harness
     from habitus.agent.models.messages import ModelError
     from habitus.agent.models.providers import open_backend
-    from habitus.assistant import Assistant, new_thread
+    from habitus.assistant import Assistant
     from habitus.cli.approving import approver
     from habitus.harnessfiles import read_harness
+    from habitus.memory_store.journal import new_thread
     from habitus.stored_updater import StoredUpdater
     from habitus.toolsets import open_tools
 
@@ -77,7 +79,7 @@ async def _run(
             open_tools(home, store.rules.user(), mcp, workspace) as toolset,
             open_backend(model, folders.cache()) as backend,
         ):
-            warn_of_gaps(store, toolset.tools, folder)
+            warn_of_gaps(store, toolset.tools, tree)
             if updater and learner:
                 with plugins.blaming(updater):
                     harness += await StoredUpdater(plugins.label(updater), learner, store).recall(task, toolset.tools)
@@ -99,13 +101,13 @@ async def _run(
         return result, store.journal.of_thread(thread)
 
 
-def warn_of_gaps(store: "Store", tools: "Sequence[ToolSpec]", harness: Path | None = None) -> None:
+def warn_of_gaps(store: "Store", tools: "Sequence[ToolSpec]", harness: "Tree | None" = None) -> None:
     from habitus import folders
     from habitus.checkers import coverage
     from habitus.harnesses.folder.mount import Mount
     from habitus.harnessfiles import read_harness
 
-    if off := Mount(read_harness(folders.home(), harness)).warning:
+    if off := Mount(read_harness(folders.home()) if harness is None else harness).warning:
         warn(f"warning: {off}")
     rules = store.rules.active()
     if not tools:

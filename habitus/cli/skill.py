@@ -27,8 +27,9 @@ def learn(
 ) -> None:
     """Practise on a family's anchor case, and install the skill if it does no worse there than none."""
     from habitus import folders, harnessfiles
-    from habitus.harnesses.evolution.socratic.course import Method, mounted
+    from habitus.harnesses.evolution.socratic.course import Method
     from habitus.harnesses.folder import sandbox, trees
+    from habitus.harnesses.folder.layout import mounted
     from habitus.improve import methods
     from habitus.improve.families import read_family
     from habitus.improve.opening import open_parts

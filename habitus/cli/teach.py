@@ -78,16 +78,11 @@ async def settle(
 ) -> bool:
     """Shows a lesson, and keeps it if the user agrees."""
     from habitus import sayback, teaching
-    from habitus.checkers.coverage import missing_profile
-    from habitus.home import clock_of
 
     if not lesson.changes:
         return False
-    user, risk = store.rules.user(), lesson.risk(tools)
-    shown = sayback.present(lesson, store, tools, clock_of(user)())
-    tell("\n".join(filter(None, [await sayback.restated(lesson, model, user), shown])))
-    for gap in missing_profile([change.after.rule for change in lesson.changes if change.after], user):
-        warn(f"warning: {gap}")
+    risk = lesson.risk(tools)
+    tell(await sayback.told(lesson, store, tools, model))
     if lesson.is_repeat:
         teaching.keep(lesson, store)
         return True

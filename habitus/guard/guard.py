@@ -6,7 +6,6 @@ import inspect
 import itertools
 import os
 import threading
-import uuid
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from pathlib import Path
@@ -21,7 +20,7 @@ from habitus.checkers.records import Args, ToolSpec
 from habitus.enforcer import Enforcer
 from habitus.guard.passage import Passage
 from habitus.home import open_home
-from habitus.memory_store.journal import Intent
+from habitus.memory_store.journal import Intent, new_thread
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -105,7 +104,7 @@ class _Worker:
 
     def __init__(self, home: Path, ask: Callable[[str], bool] | None) -> None:
         self.pid, self._home, self._ask = os.getpid(), home, ask
-        self._task, self._steps = f"guard-{uuid.uuid4().hex[:12]}", itertools.count()
+        self._task, self._steps = new_thread("guard-"), itertools.count()
         self._loop, self._held = asyncio.new_event_loop(), ExitStack()
         self._thread = threading.Thread(target=self._loop.run_forever, name="habitus-guard", daemon=True)
         self._thread.start()

@@ -10,6 +10,7 @@ from habitus.harnesses.evolution.refine import search
 from habitus.harnesses.evolution.refine.improver import Improver
 from habitus.harnesses.evolution.refine.library import Experience, recall
 from habitus.harnesses.evolution.socratic import course
+from habitus.harnesses.folder.layout import mounted
 from habitus.harnesses.folder.trees import Tree
 from habitus.improve.trials import Exam, Trial
 
@@ -42,7 +43,7 @@ async def learn(brief: course.Brief, anchor: Exam, method: course.Method, educat
     """In expert authoring the Educator's model practises and writes alone. The exam is always the solver's."""
 
     async def exam(package: Tree) -> float:
-        return anchor.score(await anchor.trial.attempt(course.mounted(brief.name, package), 0))
+        return anchor.score(await anchor.trial.attempt(mounted(brief.name, package), 0))
 
     solver = anchor.trial.solver
     author = replace(solver, backend=educator) if method.schedule == "expert" else solver

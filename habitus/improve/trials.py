@@ -11,11 +11,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from habitus import folders
+from habitus.agent.approval import approve_writes
 from habitus.agent.harness import Harness
 from habitus.agent.loop import Agent
 from habitus.agent.models.messages import Backend
 from habitus.agent.models.model import Model
-from habitus.agent.pipeline import Pipeline
 from habitus.agent.tools.files import Files
 from habitus.agent.tools.toolset import Combined, Result, Toolset
 from habitus.bench.rollouts import digest, seed_from, today
@@ -23,8 +24,8 @@ from habitus.bench.worlds.engine import Engine, World
 from habitus.checkers.records import Args, ToolSpec, User
 from habitus.checkers.rules import Rule
 from habitus.checkers.values import quote
-from habitus.harnesses.context.memory import needs_the_model, shown, stated
-from habitus.harnesses.control.compose import controls
+from habitus.enforcer import Enforcer
+from habitus.harnesses.context.memory import stated, worth_stating
 from habitus.harnesses.evolution.attempts import Attempt, Watch, step
 from habitus.harnesses.folder import trees
 from habitus.harnesses.folder.mount import Mount
@@ -85,12 +86,12 @@ class Trial:
             mount = Mount(harness, folder)
             toolset = _Watched(Combined([tools, mount.toolset(self.request)]), watch)
             user, now = (world.user, world.now) if world else (solver.user, solver.now)
-            guards = controls(Harness(rules=solver.rules, controls=mount.controls))
-            told = shown(stated(filter(needs_the_model, solver.rules), user), toolset.tools)
+            told = [note.text for note in stated(worth_stating(solver.rules, self.request, toolset.tools, now), user)]
             with open_store(None) as store:
-                pipeline = Pipeline(
-                    toolset, store, user, lambda: now, lambda tool: guards, base=solver.base, trusting=True
-                )
+                store.rules.save([], "import", "", user=user)
+                binding = Harness(rules=solver.rules, controls=mount.controls)
+                enforcer = Enforcer(store, folders.home(), model, binding, lambda: now, solver.base)
+                pipeline = enforcer.pipeline(toolset, approve_writes, trusting=True)
                 agent = Agent(model, pipeline, toolset.tools, "try", solver.max_steps)
                 run = await mount.run(agent, self.request, told, when=today(now))
                 done = [r.call for r in store.journal.of_thread("try") if r.writes and r.call.outcome == "ok"]

@@ -7,7 +7,6 @@ import os
 import sqlite3
 import sys
 import threading
-import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -18,7 +17,7 @@ from habitus.checkers.records import Episode
 from habitus.enforcer import Enforcer
 from habitus.home import clock_of
 from habitus.memory_store.database import explain
-from habitus.memory_store.journal import Intent
+from habitus.memory_store.journal import Intent, new_thread
 from habitus.proxy import wire
 from habitus.proxy.exchange import Exchange
 from habitus.proxy.upstream import Upstream
@@ -61,7 +60,7 @@ async def relay(name: str, command: Sequence[str], enforcer: Enforcer) -> None:
 class Relay:
     def __init__(self, client: Peer, server: Upstream, enforcer: Enforcer) -> None:
         self._client, self._server, self._enforcer = client, server, enforcer
-        self._thread, self._steps = f"proxy-{uuid.uuid4().hex[:12]}", itertools.count()
+        self._thread, self._steps = new_thread("proxy-"), itertools.count()
         self._capabilities: Json = {}
         self._opened = False
         self._calls: dict[asyncio.Task[None], Exchange] = {}

@@ -13,7 +13,7 @@ from habitus.agent.approval import Answer, Choice, Question
 from habitus.agent.logs import log
 from habitus.agent.models.messages import Backend
 from habitus.agent.tools.toolset import Toolset
-from habitus.chat.turns import Chat
+from habitus.chat.turns import Chat, check_length
 from habitus.checkers.errors import InputError
 from habitus.checkers.records import REDACTED, Args, Call
 from habitus.memory_store.store import Store
@@ -92,8 +92,7 @@ class Desk:
     def say(self, conversation: str, text: str) -> None:
         if conversation in self.live or len(self.live) >= MAX_TURNS_AT_ONCE:
             raise InputError("Habitus is still on your last message. Wait for it, or answer its question.")
-        if len(text) > (limit := self.backend.room // 2):
-            raise InputError(f"That message is over this model's limit of {limit:,} characters. Shorten it.")
+        check_length(text, self.backend)
         self.live[conversation] = LiveTurn()
         self.failures.pop(conversation, None)
         self._tasks.add(task := asyncio.create_task(self._turn(conversation, text)))

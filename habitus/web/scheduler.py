@@ -1,6 +1,5 @@
 """Runs the routines. Nobody is there to ask, so each write waits in the journal, and runs once it is approved."""
 
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,7 +12,7 @@ from habitus.chat.turns import Chat
 from habitus.checkers.records import Call
 from habitus.enforcer import Enforcer
 from habitus.home import clock_of
-from habitus.memory_store.journal import Intent
+from habitus.memory_store.journal import Intent, new_thread
 from habitus.memory_store.routines import PREFIX, Routine
 from habitus.routines import trigger
 from habitus.web.desk import Desk
@@ -72,7 +71,7 @@ class Scheduler:
         desk, conversation = self._desk, f"{PREFIX}{routine.id}"
         if desk.store.routines.claim(routine.id, f"{datetime.now(UTC):%Y-%m-%dT%H:%M}"):
             chat = Chat(desk.store, desk.home, desk.backend, desk.toolset, conversation, Nobody())
-            await chat.perform(routine.task, f"{conversation}:{uuid.uuid4().hex[:12]}")
+            await chat.perform(routine.task, new_thread(f"{conversation}:"))
 
     async def run_approved(self) -> None:
         """Each is checked afresh. Its intent follows from the waiting call's id, so it cannot run twice."""

@@ -1,11 +1,16 @@
 """Memory: the notes that go into the prompt. Every arm and updater gets the same place and the same filter."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from habitus.agent.harness import Note
+from habitus.agent.tools.selection import relevance
 from habitus.checkers.records import ToolSpec, User
 from habitus.checkers.rules import Rule
 from habitus.checkers.scene import matches
+
+FEW = 15
+"""A small model gains nothing from more lines than about this, and then follows all of them less."""
 
 
 def shown(notes: Iterable[Note], tools: Sequence[ToolSpec]) -> list[str]:
@@ -16,6 +21,32 @@ def shown(notes: Iterable[Note], tools: Sequence[ToolSpec]) -> list[str]:
 def stated(rules: Iterable[Rule], user: User) -> list[Note]:
     """Each rule in words, for the tools that it is about."""
     return [Note(rule.statement or rule.describe(user), rule.trigger) for rule in rules]
+
+
+def worth_stating(rules: Iterable[Rule], task: str, tools: Sequence[ToolSpec], now: datetime) -> list[Rule]:
+    """Of many rules, all those on the tools that the task points to, and others while they are few, advice first.
+
+    A checked rule that is left out still holds, and the model hears of it when it stops a call. Advice has no such
+    second chance, so a task that points nowhere gets all of it.
+    """
+    scores = relevance(task, tools)
+    best = max((scores[tool.name] for tool in tools if not tool.read_only), default=0) or max(
+        scores.values(), default=0
+    )
+    fits = {
+        rule.name: (max(covered), rule)
+        for rule in rules
+        if needs_the_model(rule)
+        and not rule.lapsed(now)
+        and (covered := [score for name, score in scores.items() if matches(rule.trigger, name)])
+    }
+
+    def rank(name: str) -> tuple[bool, bool, float]:
+        fit, advice = fits[name][0], fits[name][1].on_violation == "advise"
+        return fit >= best / 2 if best else advice, advice, fit
+
+    first = sorted(fits, key=rank, reverse=True)[:FEW]
+    return [rule for name, (_, rule) in fits.items() if rank(name)[0] or name in first]
 
 
 def needs_the_model(rule: Rule) -> bool:

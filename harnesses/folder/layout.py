@@ -46,6 +46,11 @@ class Page:
         return f"---\n{head}---\n{self.body.strip()}\n".encode(errors="replace")
 
 
+def mounted(name: str, package: Tree) -> Tree:
+    """A harness that holds that one skill."""
+    return {f"skills/{name}/{path}": content for path, content in package.items()}
+
+
 def skills(tree: Tree) -> dict[str, Page]:
     return _pages(tree, r"skills/([^/]+)/SKILL\.md")
 

@@ -7,6 +7,7 @@ made as ordinary calls through the same pipeline.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ class Mount:
     tree: Tree
     workspace: Path | None = None
     """The folder of the `files` tools, of which a script gets a copy."""
-    hidden: Sequence[Path] = ()
+    hidden: Path | None = None
     _agent: Agent = field(init=False)
     _uses: Counter[str] = field(default_factory=Counter)
 
@@ -67,7 +68,7 @@ class Mount:
 
     def toolset(self, task: str) -> Functions:
         """Each tool only reads. What it goes on to change is checked call by call."""
-        unread = layout.skills(self.tree).keys() - {self._triggered(task)}
+        unread = self._skills.keys() - {self._triggered(task)}
         referenced = any(path.startswith("skills/") and "/references/" in path for path in self.tree)
         offers: dict[Any, object] = {self.load_skill: unread or referenced, self.run_script: self._scripts}
         offers[self.delegate] = layout.subagents(self.tree)
@@ -75,7 +76,7 @@ class Mount:
 
     def notes(self, task: str) -> list[str]:
         """The always-on text, a cue for each thing that loads on demand, and the skill that the task itself cues."""
-        skills, triggered = layout.skills(self.tree), self._triggered(task)
+        skills, triggered = dict(self._skills), self._triggered(task)
         texts = [text_of(self.tree.get(path, b"")) for path in layout.ALWAYS_ON if path != layout.SYSTEM]
         texts += [skills.pop(triggered).body] if triggered else []
         nearest = sorted(skills, key=lambda name: -shared_words(task, skills[name].description))[:CUED_SKILLS]
@@ -86,17 +87,17 @@ class Mount:
 
     async def run(self, agent: Agent, task: str | None, notes: Sequence[str] = (), **options: Any) -> Run:
         """With no task, it resumes. The options are those of `Agent.run`."""
-        self._agent = agent
+        self._agent = agent = replace(agent, compound=(f"{SERVER}.run_script", f"{SERVER}.delegate"))
         if task is None:
             return await agent.resume()
         system, *earlier = options.pop("before", ()) or [system_message()]
         system = evolve(system, text=f"{system.text}\n\n{text_of(self.tree.get(layout.SYSTEM, b''))}".strip())
-        seen = f"\n{Files.workspace(self.workspace, *self.hidden).overview()}" if self.workspace else ""
+        seen = f"\n{Files.workspace(self.workspace, self.hidden).overview()}" if self.workspace else ""
         return await agent.run(task + seen, [*self.notes(task), *notes], before=[system, *earlier], **options)
 
     def load_skill(self, name: str, file: str = "SKILL.md", offset: int = 0) -> str:
         """Read the instructions of a skill, or another of its files."""
-        if name not in (skills := layout.skills(self.tree)):
+        if name not in (skills := self._skills):
             raise Refusal(unknown("skill", name, skills))
         if file not in (files := trees.within(self.tree, f"skills/{name}")):
             raise Refusal(unknown("file", file, list(files)[:50]))
@@ -131,6 +132,10 @@ class Mount:
         system = Message(role="system", text=f"{system_message().text}\n\n{subagents[name].body}")
         return (await subagent.run(task, before=[system])).answer
 
+    @cached_property
+    def _skills(self) -> dict[str, layout.Page]:
+        return layout.skills(self.tree)
+
     @property
     def _scripts(self) -> list[str]:
         return layout.scripts(self.tree) if layout.scripts(self.tree) and sandbox.available() else []
@@ -141,7 +146,7 @@ class Mount:
 
     def _triggered(self, task: str) -> str | None:
         """A small model seldom thinks of loading a skill, so a short one that plainly fits is loaded for it."""
-        short = {name: page for name, page in layout.skills(self.tree).items() if len(page.body) <= PAGE_CHARACTERS}
+        short = {name: page for name, page in self._skills.items() if len(page.body) <= PAGE_CHARACTERS}
         fits = {name: shared_words(task, f"{name} {page.description}") for name, page in short.items()}
         return max((name for name in fits if fits[name] >= TRIGGER_WORDS), key=fits.__getitem__, default=None)
 

@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
@@ -13,11 +13,11 @@ MAX_FILES = 2_000
 MAX_BYTES = 50_000_000
 
 
-def read_tree(folder: Path, hidden: Collection[Path] = ()) -> dict[str, bytes]:
-    """Its plain files. Links, names that begin with a dot and the folders in `hidden` are left out."""
-    tree, size = dict[str, bytes](), 0
+def read_tree(folder: Path, hidden: Path | None = None) -> dict[str, bytes]:
+    """Its plain files. Links, names that begin with a dot and the folder `hidden` are left out."""
+    tree, size, hidden = dict[str, bytes](), 0, hidden and hidden.resolve()
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(n for n in folders if n[0] != "." and Path(parent, n).resolve() not in hidden)
+        folders[:] = sorted(n for n in folders if n[0] != "." and Path(parent, n).resolve() != hidden)
         for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
             if path.is_file() and not path.is_symlink():
                 if (size := size + path.stat().st_size) > MAX_BYTES or len(tree) >= MAX_FILES:

@@ -68,7 +68,7 @@ async def test_a_cut_off_reply_and_a_full_context_are_reported(tiny):
 
 
 async def test_the_runtimes_port_is_on_loopback_behind_a_key(tiny):
-    url = tiny._runtime._client.base_url
+    url = tiny._runtime.client.base_url
     assert url.host == "127.0.0.1"
     assert httpx.post(url.join("/v1/chat/completions"), json={}, trust_env=False).status_code == 401
 

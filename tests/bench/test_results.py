@@ -1,15 +1,17 @@
 """The committed runs open, and their verdicts are what today's scorer gives."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
-from habitus.bench.results import read_episodes, read_manifest
+from habitus.bench.results import open_results, read_episodes, read_manifest
 from habitus.bench.schedule import schedule
 from habitus.personas.recording import Recording
 from habitus.personas.scoring import score
 
-RUNS = sorted(path.parent for path in (Path(__file__).parents[2] / "results").glob("*/run.json"))
+RESULTS = Path(__file__).parents[2] / "results"
+RUNS = sorted(path.parent for path in RESULTS.glob("*/run.json") if not read_manifest(path.parent).method)
 
 
 @pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
@@ -20,3 +22,14 @@ def test_a_committed_run_scores_the_same_today(folder):
     for line in lines:
         persona = streams[line.persona].persona_for(line.phase, line.checkpoint)
         assert score(persona, Recording.model_validate(line.model_dump())) == line.verdicts
+
+
+def test_a_run_that_is_taken_up_reads_its_lines_from_the_disk_as_they_were(out):
+    shutil.copytree(RESULTS / "quick", out)
+    lines = read_episodes(out)
+    with (out / "episodes.jsonl").open("a") as file:
+        file.write('{"id": "cut sh')
+    with open_results(out, read_manifest(out)) as results:
+        results.add(added := lines[0].model_copy(update={"id": "größer", "key": "new"}))
+        assert list(results.values()) == [*lines, added] == read_episodes(out)
+        assert [results.rollout(key) for key in (lines[5].key, "new", "none")] == [lines[5], added, None]

@@ -1,6 +1,6 @@
 """An experiment on task families, laid out before anything runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError
 
 from habitus.bench.experiment import Size
-from habitus.bench.lines import Cell, Line
+from habitus.bench.lines import Cell
 from habitus.bench.results import Manifest, StudyFacts
 from habitus.bench.rollouts import digest
 from habitus.checkers.documents import Document, first_problem
@@ -75,9 +75,6 @@ class Plan:
     @property
     def needs_the_engine(self) -> bool:
         return any(case.world for family, _ in self.families for case in (family.anchor, *family.held_out))
-
-    def count_done(self, lines: Iterable[Line]) -> int:
-        return len({line.id for line in lines} & {cell.id for cell in self.cells()})
 
     def manifest(self, model: str) -> Manifest:
         fixed = self.grid.temperature, self.grid.max_steps, self.grid.cases, self.experiment.arms, self.teacher

@@ -17,6 +17,7 @@ from habitus.harnesses.evolution.attempts import Attempt
 from habitus.harnesses.evolution.refine import search
 from habitus.harnesses.evolution.refine.library import Experience
 from habitus.harnesses.evolution.socratic import course
+from habitus.harnesses.folder.layout import mounted
 from habitus.harnesses.folder.trees import as_text, from_text
 from habitus.improve import methods
 from habitus.improve.families import Case, Family
@@ -91,7 +92,7 @@ class Runner:
 
         cell = self.plan.course(family, arm, seed)
         state = (await self._line(cell, family.anchor, at, learn)).state if cell else {"package": {}}
-        harness = course.mounted(family.name, from_text(state["package"])) if state else {}
+        harness = mounted(family.name, from_text(state["package"])) if state else {}
 
         async def solve(exam: Exam) -> Facts:
             return _of(exam, await exam.trial.attempt(harness, 0))

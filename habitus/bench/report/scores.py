@@ -89,4 +89,4 @@ def _learning(manifest: Manifest, lines: Sequence[Line]) -> Table:
 
 
 def _tokens(usages: Iterable[Usage | None]) -> str:
-    return f"{fmean(usage.prompt + usage.completion if usage else 0 for usage in usages):,.0f}"
+    return f"{fmean(usage.total if usage else 0 for usage in usages):,.0f}"

@@ -191,7 +191,7 @@ def _diagnostics(study: StudyResults) -> Table:
         for state in {line.seed: line.state or {} for line in lines}.values():
             sizes = {key: len(value) if isinstance(value, list | dict | str) else value for key, value in state.items()}
             counters.update({key: size for key, size in sizes.items() if isinstance(size, int) and key != "order"})
-        tokens = sum(line.learner_tokens.prompt + line.learner_tokens.completion for line in lines)
+        tokens = sum(line.learner_tokens.total for line in lines)
         questions = sum(len(line.questions) for line in lines)
         rows.append(
             [arm, violations(lines), f"{tokens:,}", questions, ", ".join(f"{k} {n}" for k, n in counters.items())]

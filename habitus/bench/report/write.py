@@ -2,7 +2,6 @@
 
 import base64
 import difflib
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from habitus.bench.report.tables import tables
 from habitus.bench.results import read_episodes, read_manifest
 from habitus.checkers.documents import dump
 from habitus.checkers.errors import InputError
+from habitus.checkers.values import markdown
 
 
 def write_report(folder: Path) -> list[Path]:
@@ -41,7 +41,7 @@ def write_report(folder: Path) -> list[Path]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"md": _markdown_text, "json": as_json, "base64": lambda png: base64.b64encode(png).decode()}
+    environment.filters |= {"md": markdown, "json": as_json, "base64": lambda png: base64.b64encode(png).decode()}
     environment.tests["rate"] = lambda cell: isinstance(cell, Rate) and cell.total
     content = {
         "run": manifest,
@@ -71,7 +71,3 @@ def _changes(lines: Sequence[Line]) -> dict[str, list[str]]:
         diff = list(difflib.unified_diff(latest.get(stream, []), state, n=0, lineterm=""))[2:]
         changes[line.id], latest[stream] = [text for text in diff if not text.startswith("@@")], state
     return changes
-
-
-def _markdown_text(value: object) -> str:
-    return re.sub(r"[\\`*\[\]<>|&]|(?<!\w)_|_(?!\w)", r"\\\g<0>", " ".join(str(value).split()))

@@ -10,6 +10,7 @@ from habitus.bench.teach.cases import read_cases, read_desk
 from habitus.bench.teach.trial import Outcome, try_case
 from habitus.checkers.errors import InputError
 from habitus.files import read_lines
+from habitus.memory_store.saving import save
 
 CASES = "cases.jsonl"
 
@@ -23,9 +24,7 @@ async def run_cases(folder: Path, backend: Backend, on_case: Callable[[Outcome],
         for case in read_cases():
             if all(case.text != outcome.text for outcome in done):
                 done.append(await try_case(case, desk, backend))
-                partial = path.with_suffix(".partial")
-                partial.write_text("".join(f"{outcome.model_dump_json()}\n" for outcome in done), encoding="utf-8")
-                partial.replace(path)
+                save(path, "".join(f"{outcome.model_dump_json()}\n" for outcome in done))
                 on_case(done[-1])
     return done
 

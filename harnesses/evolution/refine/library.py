@@ -10,6 +10,7 @@ from habitus.agent.tools.selection import shared_words
 from habitus.checkers.errors import InputError
 from habitus.checkers.forms import Frozen
 from habitus.harnesses.folder.trees import Tree, write_tree
+from habitus.memory_store.saving import save
 
 RECALLED = 2
 EXPERIENCE = "experience.json"
@@ -54,8 +55,7 @@ def shelve(folder: Path, entry: Experience, harness: Tree) -> Path:
     number = 1 + max((int(path.name) for path in folder.glob("*") if path.name.isdigit()), default=0)
     (place := folder / f"{number:05}").mkdir(parents=True)
     write_tree(place / "harness", harness)
-    (place / "partial").write_text(entry.model_dump_json(indent=1), encoding="utf-8")
-    (place / "partial").replace(place / EXPERIENCE)
+    save(place / EXPERIENCE, entry.model_dump_json(indent=1))
     said = f"{entry.lesson.cue}: {entry.lesson.lesson}" if entry.lesson else "no lesson"
     with (folder / "index.txt").open("a", encoding="utf-8") as index:
         index.write(f"{place.name}  {' '.join(f'{entry.task[:100]} | {said}'.split())}\n")

@@ -15,6 +15,7 @@ from habitus.checkers.forms import AnyCase, Form
 from habitus.harnesses.evolution.attempts import Attempt, Task
 from habitus.harnesses.evolution.socratic.issues import Disposition, Issues
 from habitus.harnesses.folder import layout, sandbox, trees
+from habitus.harnesses.folder.layout import mounted
 from habitus.harnesses.folder.trees import Tree
 
 Schedule = Literal["issue_guided", "fixed_window", "post_hoc", "expert", "no_skill"]
@@ -164,8 +165,3 @@ class Course:
         shown = [layout.Page.read(self.package["SKILL.md"]).body] if self.package else []
         shown += [trees.listing({SCRIPT: self.package[SCRIPT]}, 1_500)] if SCRIPT in self.package else []
         return prompt(__file__, name, brief=self.brief, task=self.anchor, package="\n".join(shown), **values)
-
-
-def mounted(name: str, package: Tree) -> Tree:
-    """A harness that holds that one skill."""
-    return {f"skills/{name}/{path}": content for path, content in package.items()}

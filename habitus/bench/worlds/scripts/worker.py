@@ -14,7 +14,7 @@ import sys
 import traceback
 from collections import defaultdict
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from appworld.apps import get_all_apps, model_lib
@@ -31,6 +31,8 @@ SEED = 100
 APPS = get_all_apps()
 BASE = model_lib.get_db_home_path("disk", "base")
 LOGINS = {app: found for app in APPS if (found := getattr(import_apis_module(app), "logging_manager", None))}
+# An evaluation switches databases hundreds of times. AppWorld caches nothing here because its own come and go.
+model_lib.Database._get_engine_to_details = staticmethod(cache(model_lib.Database._get_engine_to_details))
 
 
 @lru_cache(maxsize=200)
@@ -77,18 +79,21 @@ class Worker:
         self._start = Room("start", self._clock)
         self._requester = Requester(self._start.home, BASE, show_api_response_schemas=False, raise_on_failure=False)
         self._rooms: dict[int, Room] = {}
+        self._wallets: dict[str, dict[str, Any]] = {}
 
     def load(self, number: int, id: str) -> dict[str, Any]:
         task = load_task(id)
         if number not in self._rooms:
             self._rooms[number] = Room(f"room{number}", self._clock)
         (room := self._rooms[number]).set_up(task)
-        room.enter()
+        if id not in self._wallets:
+            room.enter()
+            self._wallets[id] = wallet(room.models.venmo, task.supervisor.email)
         return {
             "instruction": task.instruction,
             "user": {key: task.supervisor[key] for key in ("first_name", "last_name", "email", "phone_number")},
             "now": task.datetime.isoformat(),
-            **wallet(room.models.venmo, task.supervisor.email),
+            **self._wallets[id],
         }
 
     def docs(self, number: int) -> list[Any]:
