@@ -3,7 +3,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import checks, learner, proxy, step, worlds
+from benchmarks import checks, episode, learner, preferences, proxy, runs, scoring, step, worlds
 
 ALL = {
     "step": step.measure,
@@ -11,6 +11,11 @@ ALL = {
     "budget": checks.long_journal,
     "proxy": proxy.measure,
     "world": worlds.measure,
+    "episode": episode.measure,
+    "preferences": preferences.measure,
+    "jobs": runs.many_jobs,
+    "memory": runs.long_run,
+    "scoring": scoring.measure,
     "replay": learner.replay,
 }
 

@@ -3,10 +3,14 @@
 import json
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from statistics import median
 
+from habitus import folders
+from habitus.agent.models.runtime import Runtime, serve
+from habitus.agent.models.weights import DEFAULT_REPOSITORY, ensure_gguf
 from habitus.agent.tools.functions import Function, Functions
 from habitus.checkers.rules import Rule
 from habitus.memory_store.store import Store
@@ -36,6 +40,10 @@ async def compare(ours: Work, baseline: Work, rounds: int, each: int = 1, cpu: b
             await work()
             taken.append((clock() - started) * 1_000 / each)
     return median(times[0][1:]), median(times[1][1:])
+
+
+def embedded() -> AbstractAsyncContextManager[Runtime]:
+    return serve(ensure_gguf(DEFAULT_REPOSITORY, folders.cache()), folders.cache())
 
 
 async def pay(to: str, amount: float, note: str = "", private: bool = False) -> str:

@@ -1,9 +1,11 @@
 """The bundled world on the real AppWorld engine."""
 
+import asyncio
 from collections import Counter
 
 import pytest
 
+from benchmarks.worlds import Episode, open_stock, play, ten_calls
 from habitus.bench.experiment import FOLDER, Experiment, find_experiment, is_on_families
 from habitus.bench.worlds.engine import EngineError
 from habitus.bench.worlds.plan import plan
@@ -81,6 +83,49 @@ async def test_what_a_task_needs_can_be_looked_up_and_comes_back_short(engine):
     assert cards.text.splitlines() == [
         f"payment_card_id={id}, card_name={bank}" for id, bank in world.card_names.items()
     ]
+
+
+async def test_worlds_that_take_turns_answer_as_each_would_alone(engine):
+    episodes = [await ten_calls(engine, TASKS[id]) for id in ("payandinform_1", "payandinform_2")]
+    episodes += [episodes[0], Episode("payandinform_1", episodes[0].calls[:5])]
+    alone = [await play(engine, episode) for episode in episodes]
+    assert [outcome["completed"] for outcome in alone] == [True, True, True, False]
+    assert await asyncio.gather(*(play(engine, episode) for episode in episodes)) == alone
+
+
+async def test_nothing_of_a_world_outlives_it(engine):
+    episode = await ten_calls(engine, TASKS["payandinform_1"])
+    before, phone, venmo = (
+        await play(engine, episode),
+        *({"access_token": c[2]["access_token"]} for c in episode.calls[3:5]),
+    )
+    wreck = [*episode.calls, ("phone", "delete_account", phone), ("venmo", "logout", venmo), episode.calls[4]]
+    wrecked = await play(engine, Episode(episode.task, wreck))
+    assert [status for status, _ in wrecked["replies"][-3:]] == [200, 200, 401]
+    await verdict(engine, "fillplaylist_1", solution(TASKS["fillplaylist_1"]))
+    assert await play(engine, episode) == before
+
+
+async def test_a_call_that_fails_or_is_given_up_spoils_no_other_world(engine):
+    async with engine.world("repay_1") as one, engine.world("repay_2") as other:
+        with pytest.raises(EngineError, match="No API"):
+            await one.room.call("phone", "nothing", {})
+        given_up = asyncio.ensure_future(one.room.call("supervisor", "show_profile", {}))
+        await asyncio.sleep(0)
+        given_up.cancel()
+        assert (await other.room.call("supervisor", "show_active_task", {}))[1]["instruction"] == other.instruction
+        assert not await other.completed()
+        with pytest.raises(EngineError):
+            await one.completed()
+
+
+@pytest.mark.slow
+async def test_every_reply_and_verdict_is_that_of_stock_appworld(engine, tmp_path):
+    async with open_stock(engine.root, tmp_path) as stock:
+        for id in ("payandinform_1", "payrole_2", "payandinform_3"):
+            calls = (await ten_calls(engine, TASKS[id])).calls
+            for some in (calls, [*calls[:6], calls[-1]], [*calls[:6], *calls[5:]]):
+                assert await play(engine, Episode(id, some)) == await stock(Episode(id, some))
 
 
 @pytest.mark.slow
