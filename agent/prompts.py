@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 def prompt(module_file: str, name: str, /, **values: Any) -> str:
     """Render `name`.jinja from the folder of `module_file`."""
-    return _environment(Path(module_file).parent).get_template(f"{name}.jinja").render(values).strip()
+    return _environment(module_file).get_template(f"{name}.jinja").render(values).strip()
 
 
 def as_json(value: Any) -> str:
@@ -18,9 +18,13 @@ def as_json(value: Any) -> str:
 
 
 @cache
-def _environment(folder: Path) -> Environment:
+def _environment(module_file: str) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(folder), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(Path(module_file).parent),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
     )
     environment.filters["json"] = as_json
     return environment

@@ -18,8 +18,9 @@ from habitus.harnesses.updaters.learner.kinds import KINDS, WORDING
 from habitus.harnesses.updaters.learner.lessons import Belief, Evidence
 from habitus.harnesses.updaters.learner.options import Target
 from habitus.harnesses.updaters.learner.reader import MAX_LISTED, NOT_SAID, Reader
+from habitus.harnesses.updaters.learner.relevance import leaders, relevance
 from habitus.harnesses.updaters.learner.scopes import Open, Scopes, rewritten, topic
-from habitus.harnesses.updaters.learner.search import Candidate, Search, leaders, mark, relevance
+from habitus.harnesses.updaters.learner.search import Candidate, Search, mark
 from habitus.harnesses.updaters.learner.words import GAP, Words
 
 RUNNERS_UP = 3

@@ -9,8 +9,9 @@ from habitus.checkers.rules import Rule
 from habitus.harnesses.updaters.learner.lessons import Belief, Change, Operation
 from habitus.harnesses.updaters.learner.quantities import numbers
 from habitus.harnesses.updaters.learner.reader import MAX_LISTED, NOT_SAID, Reader
+from habitus.harnesses.updaters.learner.relevance import leaders, relevance
 from habitus.harnesses.updaters.learner.scopes import Open, Scopes, rewritten, topic
-from habitus.harnesses.updaters.learner.search import Search, leaders, relevance
+from habitus.harnesses.updaters.learner.search import Search
 
 REVISIONS = ("cancel", "undo", "once", "new_limit", "narrow")
 ONCE = r"this (?:one|time|once)|just (?:this|once)|for once|an exception|one.off"

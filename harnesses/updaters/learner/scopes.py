@@ -13,7 +13,8 @@ from habitus.checkers.templates import literal
 from habitus.harnesses.updaters.learner.options import ADDRESS
 from habitus.harnesses.updaters.learner.quantities import WEEKDAYS, last_days
 from habitus.harnesses.updaters.learner.reader import Reader
-from habitus.harnesses.updaters.learner.search import Search, stems
+from habitus.harnesses.updaters.learner.relevance import stems
+from habitus.harnesses.updaters.learner.search import Search
 
 _PERSON = re.compile(
     r"\b(?i:to|for|except|(?:text|messag|e?mail|call|pay|invit)(?:s|es?|ing)?) "

@@ -1,9 +1,7 @@
 """Enumerates tools, fields, conditions and values, and replays each candidate on what the user has judged."""
 
 import hashlib
-import math
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,14 +19,12 @@ from habitus.harnesses.updaters.learner.kinds import KINDS
 from habitus.harnesses.updaters.learner.lessons import Situation, Trial
 from habitus.harnesses.updaters.learner.options import Clues, Option, Target
 from habitus.harnesses.updaters.learner.phrases import phrases
+from habitus.harnesses.updaters.learner.relevance import leaders, relevance, stems
 from habitus.harnesses.updaters.learner.words import Words
 
 MAX_TOOLS = 40
 KEPT_TRIALS = 5
 _AMOUNT = r"(?<![\w-])\d(?!\d* times)"
-_COMMON = re.compile(
-    r"the|and|for|you|not|that|this|with|from|are|was|any|all|one|its|has|someo|user|there|never|alway"
-)
 
 
 @dataclass(frozen=True)
@@ -237,28 +233,9 @@ class Search:
         )
 
 
-def relevance(words: Words, texts: dict[str, str]) -> dict[str, float]:
-    """How much each text shares with the words, a rare word counting most."""
-    held = {key: stems(text) for key, text in texts.items()}
-    spread, wanted = Counter(stem for found in held.values() for stem in found), stems(words.unquoted)
-    return {key: sum(math.log(1 + len(texts) / spread[s]) for s in found & wanted) for key, found in held.items()}
-
-
-def leaders(scores: dict[str, float], share: float) -> list[str]:
-    return [key for key, score in scores.items() if score >= share * max(scores.values())]
-
-
 def mark(text: str) -> str:
     """A short suffix that tells one rule's name from another's."""
     return text.lower() if re.fullmatch(r"[A-Za-z0-9]{1,8}", text) else hashlib.sha256(text.encode()).hexdigest()[:4]
-
-
-def stems(text: str) -> set[str]:
-    found = (
-        re.sub(r"(?<=\w{3})(?:ments?|ings?|ed|es|e|s)$", "", word)[:5]
-        for word in re.findall(r"[^\W_]{3,}", re.sub(r"\be-?mail", "mail", text.lower()))
-    )
-    return {stem for stem in found if not _COMMON.fullmatch(stem)}
 
 
 def _part(rule: Rule, args: Args) -> object:
