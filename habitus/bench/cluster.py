@@ -1,24 +1,25 @@
 """`--scheduler`: episodes as Dask tasks. This process keeps the order and the results; a worker only plays a job.
 
 A job is a pure function of its arguments, so Dask may run it again elsewhere when a worker dies. Each worker lays
-the schedule out for itself, so a persona, an experiment or an updater in a file must be at the same path there.
+the plan out for itself, so an experiment, a persona, a family or an updater in a file must be at the same path there.
 """
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
+from uuid import uuid4
 
 from habitus import folders, plugins
-from habitus.agent.models.providers import model_name, open_backend
+from habitus.agent.models.providers import model_name
 from habitus.bench.budget import Budget
 from habitus.bench.lines import Line
-from habitus.bench.player import Job, Player
+from habitus.bench.methods.plan import Plan
+from habitus.bench.players import Models, Play, open_player
 from habitus.bench.results import Manifest
-from habitus.bench.schedule import Order, Schedule, Stream, schedule
-from habitus.bench.worlds.engine import open_engine
+from habitus.bench.schedule import Schedule
 from habitus.checkers.errors import HabitusError, InputError
 
 CONNECT_SECONDS = 15
@@ -27,8 +28,9 @@ WORKERS_SECONDS = 120
 
 @dataclass(frozen=True)
 class Setup:
-    order: Order
-    model: str
+    run: str
+    lay_out: Callable[[], Plan | Schedule]
+    models: Models
     manifest: Manifest
 
 
@@ -39,7 +41,7 @@ class Cluster:
     budget: Budget
     threads: int
 
-    async def play(self, stream: Stream, job: Job) -> Line:
+    async def play(self, job: object) -> Line:
         self.budget.check()
         try:
             line: Line = await self.client.submit(_on_worker, self.setup, job, pure=False)
@@ -47,12 +49,12 @@ class Cluster:
             raise
         except Exception as error:
             raise HabitusError(f"the cluster failed with {error!r}. Run again to resume.") from error
-        self.budget.spent += (line.tokens + line.learner_tokens).total
+        self.budget.spent += sum(used.total for used in (line.tokens, line.learner_tokens, line.teacher_tokens) if used)
         return line
 
 
 @asynccontextmanager
-async def open_cluster(address: str, plan: Schedule, model: str, budget: Budget) -> AsyncIterator[Cluster]:
+async def open_cluster(address: str, plan: Plan | Schedule, models: Models, budget: Budget) -> AsyncIterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
@@ -63,7 +65,7 @@ async def open_cluster(address: str, plan: Schedule, model: str, budget: Budget)
             await client.wait_for_workers(1, WORKERS_SECONDS)
         except (OSError, ValueError) as error:
             raise HabitusError(f"--scheduler {address}: {error}. Check that it runs, and has workers.") from None
-        setup = Setup(plan.order, model, plan.manifest(model_name(model)))
+        setup = Setup(uuid4().hex, plan.again, models, plan.manifest(model_name(models.solver)))
         yield Cluster(client, setup, budget, sum((await client.nthreads()).values()))
 
 
@@ -72,33 +74,31 @@ class _Station:
 
     def __init__(self) -> None:
         self.loop, self._stack, self._opening = asyncio.new_event_loop(), AsyncExitStack(), asyncio.Lock()
-        self._open: dict[str, tuple[Player, Schedule]] = {}
+        self._open: dict[str, Play] = {}
         threading.Thread(target=self.loop.run_forever, daemon=True).start()
 
-    async def play(self, setup: Setup, job: Job, threads: int) -> Line:
+    async def play(self, setup: Setup, job: object, threads: int) -> Line:
         async with self._opening:
-            if repr(setup) not in self._open:
+            if setup.run not in self._open:
                 self._open.clear()
                 await self._stack.aclose()
-                self._open[repr(setup)] = await self._start(setup, threads)
-        player, plan = self._open[repr(setup)]
-        stream = next(s for s in plan.streams if (s.persona.name, s.arm.name, s.seed) == job.cell[:3])
-        return await player.play(stream, job)
+                self._open[setup.run] = await self._start(setup, threads)
+        return await self._open[setup.run](job)
 
-    async def _start(self, setup: Setup, threads: int) -> tuple[Player, Schedule]:
+    async def _start(self, setup: Setup, threads: int) -> Play:
         plugins.load_conditions()
-        plan = schedule(*setup.order)
-        if plan.manifest(model_name(setup.model)) != setup.manifest:
+        plan = setup.lay_out()
+        if plan.manifest(model_name(setup.models.solver)) != setup.manifest:
             raise InputError("a worker reads the experiment differently. Give each the same Habitus and files.")
-        engine = await self._stack.enter_async_context(open_engine(folders.cache(), plan.data, threads))
-        return Player(engine, await self._stack.enter_async_context(open_backend(setup.model, folders.cache()))), plan
+        player = open_player(plan, setup.models, folders.cache(), threads, Budget(None))
+        return await self._stack.enter_async_context(player)
 
 
 _stations: list[_Station] = []
 _starting = threading.Lock()
 
 
-def _on_worker(setup: Setup, job: Job) -> Line:
+def _on_worker(setup: Setup, job: object) -> Line:
     from distributed import get_worker
 
     with _starting:

@@ -68,5 +68,11 @@ def find_experiment(name: str) -> Document:
     return read_yaml(path)
 
 
+def found_anywhere(document: Document) -> str:
+    """The name by which `find_experiment` gives this document in another folder, or on another machine."""
+    path = Path(document.source)
+    return path.stem if path.parent == FOLDER else str(path.absolute())
+
+
 def is_on_families(document: Document) -> bool:
     return isinstance(document.data, dict) and bool({"method", "families"} & set(map(str.lower, document.data)))

@@ -17,7 +17,7 @@ from habitus.bench.lines import Cell, Exchange, Line
 from habitus.bench.pool import Pool
 from habitus.bench.recorder import tried
 from habitus.bench.rollouts import Brief, Recorded, Rollouts, seed_from
-from habitus.bench.schedule import Stream
+from habitus.bench.schedule import Schedule, Stream
 from habitus.bench.worlds.engine import Engine
 from habitus.checkers.forms import evolve
 from habitus.checkers.records import Episode
@@ -34,10 +34,12 @@ class Job:
 
 
 class Player:
-    def __init__(self, engine: Engine, backend: Backend, recorded: Recorded = lambda key: None) -> None:
+    def __init__(self, schedule: Schedule, engine: Engine, backend: Backend, recorded: Recorded) -> None:
+        self._streams = {(stream.persona.name, stream.arm.name, stream.seed): stream for stream in schedule.streams}
         self._backend, self._rollouts = backend, Rollouts(engine, backend, recorded)
 
-    async def play(self, stream: Stream, job: Job) -> Line:
+    async def play(self, job: Job) -> Line:
+        stream = self._streams[job.cell.persona, job.cell.arm, job.cell.seed]
         return await tried(job.cell, self._backend.name, lambda: self._play(stream, job))
 
     async def _play(self, stream: Stream, job: Job) -> Line:

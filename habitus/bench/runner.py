@@ -10,11 +10,9 @@ from habitus.bench.pool import Pool, gather
 from habitus.bench.recorder import Recorder
 from habitus.bench.schedule import Schedule, Stream
 
-Play = Callable[[Stream, Job], Awaitable[Line]]
-
 
 class Runner:
-    def __init__(self, play: Play, recorder: Recorder, jobs: int) -> None:
+    def __init__(self, play: Callable[[Job], Awaitable[Line]], recorder: Recorder, jobs: int) -> None:
         self._play, self._recorder, self._jobs = play, recorder, jobs
         self._streams, self._episodes = asyncio.Semaphore(jobs), asyncio.Semaphore(jobs)
 
@@ -32,34 +30,30 @@ class Runner:
         async with self._streams:
             if stream.arm.updater is None:
                 cells = (cell for checkpoint in stream.checkpoints for cell in stream.evaluation(checkpoint))
-                await self._evaluate(stream, (Job(cell, pool) for cell in cells))
+                await self._evaluate(Job(cell, pool) for cell in cells)
                 return
             trained, position, tries = list[Line](), 0, 0
             for index in range(stream.training_episodes + 1):
                 if index in stream.checkpoints:
-                    await self._evaluate(stream, (Job(cell, pool, trained[-1:]) for cell in stream.evaluation(index)))
+                    await self._evaluate(Job(cell, pool, trained[-1:]) for cell in stream.evaluation(index))
                 if index == stream.training_episodes:
                     break
                 job = Job(stream.training(index, position), pool, tuple(trained))
-                line = (
-                    self._recorder.lines[job.cell.id]
-                    if job.cell.id in self._recorder.lines
-                    else await self._line(stream, job)
-                )
+                line = self._recorder.lines.get(job.cell.id) or await self._line(job)
                 trained += [line] if line.feedback else []
                 tries += 1
                 if tries == stream.arm.tries or not line.feedback or line.feedback.accepted:
                     position, tries = position + 1, 0
 
-    async def _evaluate(self, stream: Stream, jobs: Iterable[Job]) -> None:
+    async def _evaluate(self, jobs: Iterable[Job]) -> None:
         left = (job for job in jobs if job.cell.id not in self._recorder.lines)
 
         async def work() -> None:
             for job in left:
-                await self._line(stream, job)
+                await self._line(job)
 
         await together(work() for _ in range(self._jobs))
 
-    async def _line(self, stream: Stream, job: Job) -> Line:
+    async def _line(self, job: Job) -> Line:
         async with self._episodes:
-            return self._recorder.keep(await self._play(stream, job))
+            return self._recorder.keep(await self._play(job))

@@ -1,13 +1,13 @@
 """Lays an experiment out as streams of episodes, before anything runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 from habitus.bench.arms import Arm, find_arm
-from habitus.bench.experiment import FOLDER, Experiment, Grid, Size, Study, Tasks, find_experiment
+from habitus.bench.experiment import Experiment, Grid, Size, Study, Tasks, find_experiment, found_anywhere
 from habitus.bench.lines import POOL, Cell, Phase
 from habitus.bench.results import Manifest, RuleFacts, StudyFacts
 from habitus.bench.rollouts import digest
@@ -84,24 +84,14 @@ class Stream:
         yield from (cell for checkpoint in self.checkpoints for cell in self.evaluation(checkpoint))
 
 
-class Order(NamedTuple):
-    """The arguments of `schedule`, in a form that means the same in another folder."""
-
-    name: str
-    size: Size
-    data: Data
-    persona: Path | None
-    arms: tuple[str, ...]
-    seeds: int | None
-
-
 @dataclass(frozen=True)
 class Schedule:
     experiment: Experiment
     size: Size
     data: Data
     streams: tuple[Stream, ...]
-    order: Order
+    again: Callable[[], "Schedule"]
+    """Lays it out anew, from any folder. It can be sent to another machine."""
 
     @property
     def training_episodes(self) -> int:
@@ -166,10 +156,10 @@ def schedule(
             raise InputError(f"{name}: the persona under `then` must have the rule names of {held.name}, in order.")
         found = _streams(study, held, evolve(grid, seeds=seeds or grid.seeds), study.tasks[data], arms)
         streams += (replace(stream, then=then) for stream in found)
-    source = name if folder == FOLDER else str(Path(name).absolute())
     specs = tuple(str(Path(spec).expanduser().absolute()) if ":" in spec else spec for spec in arms)
-    order = Order(source, size, data, persona.absolute() if persona and persona.is_file() else persona, specs, seeds)
-    result = Schedule(experiment, size, data, tuple(streams), order)
+    persona = persona.absolute() if persona and persona.is_file() else persona
+    again = partial(schedule, found_anywhere(document), size, data, persona, specs, seeds)
+    result = Schedule(experiment, size, data, tuple(streams), again)
     if result.episodes > MAX_EPISODES:
         raise InputError(f"{name}: {result.episodes:,} episodes are over the limit of {MAX_EPISODES:,}. Run fewer.")
     return result

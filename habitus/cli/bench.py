@@ -52,6 +52,7 @@ def bench(
     from habitus.bench.experiment import find_experiment, is_on_families
     from habitus.bench.launch import Launch
     from habitus.bench.methods.plan import lay_out
+    from habitus.bench.players import Models
     from habitus.bench.schedule import schedule
     from habitus.cli.progress import episode_progress
 
@@ -67,9 +68,9 @@ def bench(
         refuse(*given)
         return _teach(out, model, dry_run, as_json)
     plan: Plan | Schedule
-    if is_on_families(document := find_experiment(experiment)):
-        refuse("--persona", "--data", "--scheduler")
-        plan = lay_out(document, size, updater or (), seeds, teacher and model_name(teacher))
+    if is_on_families(find_experiment(experiment)):
+        refuse("--persona", "--data")
+        plan = lay_out(experiment, size, updater or (), seeds, teacher and model_name(teacher))
     else:
         refuse("--editor")
         plan = schedule(experiment, size, data, persona, updater or (), seeds)
@@ -89,7 +90,8 @@ def bench(
     warn(counts)
     stopped = f"The finished episodes are in {out}; the same command resumes the run."
     try:
-        run_async(Launch(folders.cache(), model, teacher, jobs, max_tokens, scheduler).run(plan, out, episode_progress))
+        launch = Launch(folders.cache(), Models(model, teacher), jobs, max_tokens, scheduler)
+        run_async(launch.run(plan, out, episode_progress))
     except BudgetSpent as spent:
         warn(f"Stopped {spent}. {stopped}")
     except KeyboardInterrupt:

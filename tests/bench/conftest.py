@@ -22,7 +22,7 @@ def bench(engine, provider, out):
     async def bench(name, *arms, size="smoke", persona=None, seeds=None):
         plan = schedule(str(name), size, persona=persona, arms=arms, seeds=seeds)
         with open_results(out, plan.manifest("openai:test")) as results:
-            player = Player(engine, HostedBackend("openai", "test"), results.rollout)
+            player = Player(plan, engine, HostedBackend("openai", "test"), results.rollout)
             await Runner(player.play, Recorder(results, lambda line: None), 1).run(plan)
         return read_episodes(out)
 

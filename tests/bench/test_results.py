@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from habitus.bench.methods.plan import lay_out
 from habitus.bench.results import open_results, read_episodes, read_manifest
 from habitus.bench.schedule import schedule
 from habitus.personas.recording import Recording
 from habitus.personas.scoring import score
 
 RESULTS = Path(__file__).parents[2] / "results"
-RUNS = sorted(path.parent for path in RESULTS.glob("*/run.json") if not read_manifest(path.parent).method)
+FOLDERS = sorted(path.parent for path in RESULTS.glob("*/run.json"))
+RUNS = [folder for folder in FOLDERS if not read_manifest(folder).method]
 
 
 @pytest.mark.parametrize("folder", RUNS, ids=lambda folder: folder.name)
@@ -22,6 +24,14 @@ def test_a_committed_run_scores_the_same_today(folder):
     for line in lines:
         persona = streams[line.persona].persona_for(line.phase, line.checkpoint)
         assert score(persona, Recording.model_validate(line.model_dump())) == line.verdicts
+
+
+@pytest.mark.parametrize("folder", [f for f in FOLDERS if f not in RUNS], ids=lambda folder: folder.name)
+def test_a_committed_run_on_families_is_of_todays_cases_and_settings(folder):
+    manifest = read_manifest(folder)
+    plan = lay_out(manifest.experiment, manifest.size, (), None, None)
+    assert plan.manifest(manifest.model) == manifest
+    assert set() < {line.id for line in read_episodes(folder)} <= {cell.id for cell in plan.cells()}
 
 
 def test_a_run_that_is_taken_up_reads_its_lines_from_the_disk_as_they_were(out):

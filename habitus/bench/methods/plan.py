@@ -1,17 +1,18 @@
 """An experiment on task families, laid out before anything runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from habitus.bench.experiment import Size
+from habitus.bench.experiment import Size, find_experiment, found_anywhere
 from habitus.bench.lines import Cell
 from habitus.bench.results import Manifest, StudyFacts
 from habitus.bench.rollouts import digest
-from habitus.checkers.documents import Document, first_problem
+from habitus.checkers.documents import first_problem
 from habitus.checkers.errors import InputError
 from habitus.checkers.forms import AnyCase, Form, Many, Text, evolve, unknown
 from habitus.harnesses.evolution.refine import search
@@ -49,6 +50,8 @@ class Plan:
     families: Sequence[tuple[Family, Path]]
     teacher: str | None
     """The editor's or the Educator's model, if it is not the solver's."""
+    again: Callable[[], "Plan"]
+    """Lays it out anew, from any folder. It can be sent to another machine."""
 
     def held_out(self, family: Family, arm: str, seed: int) -> Iterator[tuple[Cell, Case]]:
         for number, case in enumerate(family.held_out[: self.grid.cases], 1):
@@ -97,7 +100,8 @@ class Plan:
         )
 
 
-def lay_out(document: Document, size: Size, chosen: Sequence[str], seeds: int | None, teacher: str | None) -> Plan:
+def lay_out(source: str, size: Size, chosen: Sequence[str], seeds: int | None, teacher: str | None) -> Plan:
+    document = find_experiment(source)
     experiment, arms = document.read(Experiment), dict[str, Method]()
     grid = experiment.sizes.get(size, Grid())
     for name in chosen or grid.arms or experiment.arms:
@@ -112,4 +116,5 @@ def lay_out(document: Document, size: Size, chosen: Sequence[str], seeds: int | 
     families = [read_family(name, Path(document.source).parent) for name in experiment.families[: grid.families]]
     if len({family.name for family, _ in families if family.held_out}) < len(families):
         raise document.error(("families",), "each family needs a name of its own, and `held_out` cases.")
-    return Plan(experiment, size, evolve(grid, seeds=seeds or grid.seeds), arms, families, teacher)
+    again = partial(lay_out, found_anywhere(document), size, chosen, seeds, teacher)
+    return Plan(experiment, size, evolve(grid, seeds=seeds or grid.seeds), arms, families, teacher, again)

@@ -1,0 +1,103 @@
+"""Plays one line of a plan: a refined task, a learned skill or a held-out case. Any machine can, from the job alone."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from habitus.agent.models.messages import Backend, Usage
+from habitus.bench.lines import Cell, Line
+from habitus.bench.methods.plan import Plan
+from habitus.bench.recorder import tried
+from habitus.bench.worlds.engine import Engine
+from habitus.harnesses.evolution.attempts import Attempt
+from habitus.harnesses.evolution.refine import search
+from habitus.harnesses.evolution.refine.library import Experience
+from habitus.harnesses.evolution.socratic import course
+from habitus.harnesses.folder.layout import mounted
+from habitus.harnesses.folder.trees import as_text, from_text
+from habitus.improve import methods
+from habitus.improve.families import Case, Family
+from habitus.improve.trials import Exam, Solver
+
+Facts = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    cell: Cell
+    case: Case
+    library: Sequence[Experience] = ()
+    """What refining the stream's earlier tasks left."""
+    package: Mapping[str, str] = field(default_factory=dict)
+    """The skill that a held-out case is solved with."""
+
+
+class Player:
+    def __init__(self, plan: Plan, engine: Engine | None, backend: Backend, teacher: Backend, jobs: int) -> None:
+        self._plan, self._engine, self._backend, self._teacher = plan, engine, backend, teacher
+        self._room, self._exams = asyncio.Semaphore(jobs), dict[tuple[str, int], Exam]()
+
+    async def play(self, job: Job) -> Line:
+        return await tried(job.cell, self._backend.name, lambda: self._play(job))
+
+    async def _play(self, job: Job) -> Line:
+        cell, method = job.cell, self._plan.arms[job.cell.arm]
+        family, at = next(pair for pair in self._plan.families if pair[0].name == cell.persona)
+        exam = await self._exam(job, at)
+        if isinstance(method, search.Method):
+            facts = await self._refine(exam, method, job.library)
+        elif cell.phase == "train":
+            facts = await self._learn(exam, method, family)
+        else:
+            facts = _of(exam, await exam.trial.attempt(mounted(family.name, from_text(job.package)), 0))
+        return Line(**cell._asdict(), id=cell.id, model=self._backend.name, **facts)
+
+    async def _exam(self, job: Job, at: Path) -> Exam:
+        """One for each case and seed, so that the arms share the tries that they have in common."""
+        if (key := (job.cell.task, job.cell.seed)) not in self._exams:
+            grid = self._plan.grid
+            solver = Solver(self._backend, grid.temperature, grid.max_steps, job.cell.seed, room=self._room)
+            self._exams.setdefault(key, await Exam.of(job.case, at, solver, self._engine))
+        return self._exams[key]
+
+    async def _refine(self, exam: Exam, method: search.Method, library: Sequence[Experience]) -> Facts:
+        refined = await methods.refine(exam.trial, {}, method, self._teacher, library)
+        found = refined.search
+        return _of(exam, refined.chosen) | {
+            "tokens": sum((attempt.tokens for attempt in found.attempts), Usage()),
+            "attempts": len(found.attempts),
+            "edits": found.edits,
+            "regret": max(map(exam.score, found.pool)) - exam.score(refined.chosen),
+            "teacher_tokens": refined.editor_tokens,
+            "state": refined.experience and refined.experience.model_dump(mode="json"),
+        }
+
+    async def _learn(self, anchor: Exam, method: course.Method, family: Family) -> Facts:
+        taught = await methods.learn(family.brief, anchor, method, self._teacher)
+        return {
+            "status": "ok",
+            "instruction": anchor.trial.request,
+            "score": taught.scores[-1],
+            "completed": taught.scores[-1] == 1,
+            "reviews": taught.reviews,
+            "learner_tokens": taught.student_tokens,
+            "teacher_tokens": taught.educator.usage,
+            "state": {"package": as_text(taught.package), "scores": taught.scores, "events": taught.events},
+        }
+
+
+def _of(exam: Exam, attempt: Attempt) -> Facts:
+    checks = exam.checks(attempt)
+    return {
+        "status": attempt.run.status,
+        "instruction": exam.trial.request,
+        "notes": attempt.notes,
+        "trace": attempt.run.calls,
+        "answer": attempt.run.answer,
+        "tokens": attempt.tokens,
+        "verdicts": {f"check {number}": "pass" if passed else "violation" for number, passed in enumerate(checks, 1)},
+        "score": exam.score(attempt),
+        "completed": all(checks),
+    }

@@ -1,0 +1,40 @@
+"""Opens the models and the engine that play a run's jobs, in this process or on a worker."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from habitus.agent.models.providers import open_backend
+from habitus.bench.budget import Budget, Metered
+from habitus.bench.lines import Line
+from habitus.bench.methods.plan import Plan
+from habitus.bench.methods.player import Player as MethodPlayer
+from habitus.bench.player import Player
+from habitus.bench.rollouts import Recorded
+from habitus.bench.schedule import Schedule
+from habitus.bench.worlds.engine import open_engine
+from habitus.improve.opening import open_parts
+
+Play = Callable[[Any], Awaitable[Line]]
+"""It takes the `Job` of the plan's kind."""
+
+
+@dataclass(frozen=True)
+class Models:
+    solver: str
+    teacher: str | None
+
+
+@asynccontextmanager
+async def open_player(
+    plan: Plan | Schedule, models: Models, cache: Path, jobs: int, budget: Budget, recorded: Recorded = lambda key: None
+) -> AsyncIterator[Play]:
+    if isinstance(plan, Plan):
+        async with open_parts(cache, models.solver, models.teacher, jobs * plan.needs_the_engine) as parts:
+            solver, teacher, engine = parts
+            yield MethodPlayer(plan, engine, Metered(solver, budget), Metered(teacher, budget), jobs).play
+    else:
+        async with open_engine(cache, plan.data, jobs) as worlds, open_backend(models.solver, cache) as backend:
+            yield Player(plan, worlds, Metered(backend, budget), recorded).play
