@@ -48,9 +48,12 @@ class Exchange:
             return Result("The server has stopped.", refused=True)
         own, meta = tool == self.tool, envelope(self.params)  # any other is a rule's look-up
         params = self.params if own else {"name": tool.partition(".")[2]} | ({"_meta": meta} if meta else {})
-        async with asyncio.timeout(None if own and self.server.tools[tool].read_only else WRITE_SECONDS):
+        reads = own and self.server.tools[tool].read_only
+        async with asyncio.timeout(None if reads else WRITE_SECONDS):
             response = await self.server.request("tools/call", params | {"arguments": args}, self.id if own else None)
         self.response = response if own else self.response
+        if reads and args == part(self.params, "arguments"):
+            self.send(self._for_client(response))  # nothing will be added, so the client need not wait for the journal
         if error := part(response, "error"):
             if error.get("code") not in (INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND):
                 raise ConnectionError(str(error.get("message")))
@@ -81,10 +84,19 @@ class Exchange:
         if (response := self.response) is None:
             stateless = {"resultType": "complete"} if envelope(self.params) else {}
             return {"id": self.id, "result": {"content": [_text(report.text)], "isError": True} | stateless}
-        response = self.server.for_client(response) or response if self.server.bridged else response
+        response = self._for_client(response)
         if report.note and isinstance((result := part(response, "result")).get("content"), list):
             return response | {"result": result | {"content": [*result["content"], _text(report.note)]}}
         return response
+
+    def send(self, reply: Json) -> None:
+        """A request is answered once."""
+        if self.id is not None:
+            self.client.send(reply)
+        self.id = None
+
+    def _for_client(self, response: Json) -> Json:
+        return self.server.for_client(response) or response if self.server.bridged else response
 
     async def _elicit(self, params: Json) -> Json:
         if f"{RESERVED}protocolVersion" not in envelope(self.params):
@@ -93,8 +105,7 @@ class Exchange:
         self.parked[state] = retry = asyncio.get_running_loop().create_future()
         asked = {ASKED: {"method": "elicitation/create", "params": params | {"mode": "form"}}}
         result = {"resultType": "input_required", "inputRequests": asked, "requestState": state}
-        self.client.send({"id": self.id, "result": result})
-        self.id = None
+        self.send({"id": self.id, "result": result})
         try:
             message = await retry
         finally:

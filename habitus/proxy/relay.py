@@ -139,8 +139,7 @@ class Relay:
             why = explain(error) if isinstance(error, sqlite3.Error) else str(error) or type(error).__name__
             failure = {"code": wire.INTERNAL_ERROR, "message": f"Habitus did not pass the call on: {why}"}
             reply = exchange.response or {"id": exchange.id, "error": failure}
-        if exchange.id is not None:
-            self._client.send(reply)
+        exchange.send(reply)
 
     async def _learn_tools(self, exchange: Exchange) -> None:
         """They are stored too, which lets `habitus teach` correct this client's calls with no --mcp."""

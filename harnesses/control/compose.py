@@ -7,5 +7,5 @@ from habitus.harnesses.control.rewriter import Rewriter
 
 
 def controls(harness: Harness) -> list[Control]:
-    rules = harness.rules
-    return [Rewriter(rules), Checker(rules), LedgerChecker(rules), *harness.controls]
+    of_rules = [kind(harness.rules) for kind in (Rewriter, Checker, LedgerChecker) if harness.rules]
+    return [*of_rules, *harness.controls]

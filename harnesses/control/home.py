@@ -18,12 +18,11 @@ class HomeGuard(Control):
     home: Path
 
     async def check(self, scene: Scene) -> Sequence[Finding]:
-        home = scene.resolve_path(str(self.home))
         for text in _texts(scene.args):
             path = unquote(text[7:]) if text.startswith("file://") else text
             # A bare word is no path, even when Habitus is started from inside its own folder.
             is_path = len(path) <= LONGEST_PATH and ("/" in path or "\\" in path)
-            if is_path and Path(scene.resolve_path(path)).is_relative_to(home):
+            if is_path and Path(scene.resolve_path(path)).is_relative_to(scene.resolve_path(str(self.home))):
                 return [Finding("habitus_home", "reject", "tools may not touch Habitus's own folder.")]
         return ()
 
