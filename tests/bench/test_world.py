@@ -106,6 +106,12 @@ async def test_nothing_of_a_world_outlives_it(engine):
     assert await play(engine, episode) == before
 
 
+async def test_calls_made_at_once_leave_a_world_fit_to_judge(engine):
+    async with engine.world("repay_1") as world:
+        replies = await asyncio.gather(*(world.room.call("supervisor", "show_profile", {}) for _ in range(3)))
+        assert ([status for status, _ in replies], await world.completed()) == ([200] * 3, False)
+
+
 async def test_a_call_that_fails_or_is_given_up_spoils_no_other_world(engine):
     async with engine.world("repay_1") as one, engine.world("repay_2") as other:
         with pytest.raises(EngineError, match="No API"):

@@ -73,10 +73,11 @@ class Room:
     failed: bool = False
 
     async def send(self, method: str, *arguments: Any) -> Any:
-        was_failed, self.failed = self.failed, True  # until an answer comes
-        result = await self.worker.send(method, self.number, *arguments)
-        self.failed = was_failed
-        return result
+        try:
+            return await self.worker.send(method, self.number, *arguments)
+        except BaseException:  # also when cancelled, since the call may have run
+            self.failed = True
+            raise
 
     async def call(self, app: str, api: str, args: Args) -> tuple[int, Any]:
         status, body = await self.send("call", app, api, args)

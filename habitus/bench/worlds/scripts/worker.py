@@ -6,6 +6,7 @@ reused, because SQLAlchemy compiles every statement anew for a new database. The
 All that is particular to AppWorld 0.1 is here.
 """
 
+import asyncio
 import gc
 import json
 import os
@@ -17,6 +18,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
+import anyio.to_thread
 from appworld.apps import get_all_apps, model_lib
 from appworld.collections.models import ModelCollection, ModelCollectionPair
 from appworld.common.constants import DB_VERSION
@@ -33,6 +35,25 @@ BASE = model_lib.get_db_home_path("disk", "base")
 LOGINS = {app: found for app in APPS if (found := getattr(import_apis_module(app), "logging_manager", None))}
 # An evaluation switches databases hundreds of times. AppWorld caches nothing here because its own come and go.
 model_lib.Database._get_engine_to_details = staticmethod(cache(model_lib.Database._get_engine_to_details))
+# It also asks for the records of no ids, two times in three.
+BY_IDS = model_lib.SQLModel.by_ids.__func__
+model_lib.SQLModel.by_ids = classmethod(lambda model, ids, **options: BY_IDS(model, ids, **options) if ids else [])
+
+
+class OneThread:
+    """In place of the test client's server thread and FastAPI's pool. With one request at a time, they only cost."""
+
+    def __init__(self, client: Any) -> None:
+        self._loop = asyncio.new_event_loop()
+        client.portal = self
+        vars(anyio.to_thread)["run_sync"] = self._run_sync
+
+    def call(self, function: Any, *arguments: Any) -> Any:
+        result = function(*arguments)
+        return self._loop.run_until_complete(result) if asyncio.iscoroutine(result) else result
+
+    async def _run_sync(self, function: Any, *arguments: Any, **options: Any) -> Any:
+        return function(*arguments)
 
 
 @lru_cache(maxsize=200)
@@ -78,6 +99,7 @@ class Worker:
         self._clock = freeze_time().start()  # once, because freezing reads through every module
         self._start = Room("start", self._clock)
         self._requester = Requester(self._start.home, BASE, show_api_response_schemas=False, raise_on_failure=False)
+        OneThread(self._requester.client)
         self._rooms: dict[int, Room] = {}
         self._wallets: dict[str, dict[str, Any]] = {}
 
@@ -107,9 +129,10 @@ class Worker:
 
     def evaluate(self, number: int) -> bool:
         """The task's own test, given the world as it stands and a fresh one to compare it with."""
-        if self.call(number, "supervisor", "show_active_task", {})[1]["status"] is None:
-            self.call(number, "supervisor", "complete_task", {})
         start, end = self._start, self._rooms[number]
+        end.enter()
+        if end.models.supervisor.Task.all()[0].status is None:
+            self.call(number, "supervisor", "complete_task", {})
         start.set_up(end.task)
         for room in (start, end):
             room.models.clear_ids_record_hashes()
@@ -144,6 +167,7 @@ def main() -> None:
     os.dup2(2, 1)  # whatever the engine prints must not land among the replies
     worker = Worker()
     gc.freeze()  # or each full collection would walk all that was imported
+    gc.set_threshold(20_000)
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         try:
