@@ -3,6 +3,7 @@
 Both get the same system message, task, tools, trimmed results, temperature and limits, and a warm prefix cache.
 """
 
+import json
 import sys
 import time
 from collections.abc import Awaitable, Callable
@@ -12,6 +13,8 @@ from statistics import fmean
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_model_call
+from langchain_core.messages.tool import tool_call
 from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
 from langgraph.errors import GraphRecursionError
@@ -44,6 +47,20 @@ async def ours(runtime: Runtime, world: World) -> None:
         await agent.run(world.instruction, when=today(world.now))
 
 
+@wrap_model_call
+async def read_calls(request: Any, handler: Any) -> Any:
+    """The server hands Granite's native calls back as text, a JSON list. Unread, the baseline could call nothing."""
+    response = await handler(request)
+    with suppress(ValueError, TypeError, KeyError):
+        (message,), turn = response.result, len(request.messages)
+        calls, _ = json.JSONDecoder().raw_decode(message.text.removeprefix("<|tool_call|>").strip())
+        message.tool_calls = [
+            tool_call(name=call["name"], args=dict(call["arguments"]), id=f"{turn}-{number}")
+            for number, call in enumerate(calls)
+        ]
+    return response
+
+
 async def native(runtime: Runtime, world: World) -> None:
     def bound(name: str, tool: ToolSpec) -> StructuredTool:
         async def call(**args: Any) -> str:
@@ -63,7 +80,7 @@ async def native(runtime: Runtime, world: World) -> None:
     tools = [bound(*pair) for pair in short_names(world.toolset.tools).items()]
     task: Any = {"messages": f"I am {world.user.full_name}. {today(world.now)}\n{world.instruction}"}
     with suppress(GraphRecursionError, APIStatusError):  # the server refuses a call that it cannot parse
-        agent = create_agent(chat, tools, system_prompt=system_message().text)
+        agent = create_agent(chat, tools, system_prompt=system_message().text, middleware=[read_calls])
         await agent.ainvoke(task, {"recursion_limit": 2 * MAX_STEPS})
 
 
