@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
@@ -73,6 +75,12 @@ def test_a_question_goes_to_ask_or_else_waits(guard, store):
         guard.tool("bank.pay")(pay)(70)
     with Guard(ask=lambda question: "amount must be at most 60" in question) as asking:
         assert asking.tool("bank.pay")(pay)(70) == 70
+
+
+def test_a_program_that_never_closes_its_guard_ends_quietly(store, tmp_path):
+    program = "from habitus import Guard; print(Guard().tool('bank.pay')(lambda: 'Paid')())"
+    ran = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (ran.stdout, ran.stderr, outcomes(store)) == ("Paid\n", "", ["ok"])
 
 
 def test_a_write_inside_a_write_is_an_error_and_no_deadlock(guard):

@@ -1,6 +1,7 @@
 """`habitus.Guard`."""
 
 import asyncio
+import atexit
 import functools
 import inspect
 import itertools
@@ -78,8 +79,9 @@ class Guard:
         return GuardMiddleware(self._open, server, read_only)
 
     def close(self) -> None:
-        """Closes the store. A later call opens it again."""
+        """Closes the store, as the end of the program does. A later call opens it again."""
         with self._starting:
+            atexit.unregister(self.close)
             if self._worker and self._worker.pid == os.getpid():
                 self._worker.stop()
             self._worker = None
@@ -95,6 +97,7 @@ class Guard:
         with self._starting:
             if self._worker is None or self._worker.pid != os.getpid():  # a thread does not survive a fork
                 self._worker = _Worker(self._home, self._ask)
+                atexit.register(self.close)  # or else Python would close the store from the wrong thread
             self._worker.start(passage, args)
         return passage
 
