@@ -75,12 +75,15 @@ class Mount:
         return Functions.of(SERVER, [tool for tool, wanted in offers.items() if wanted], [])
 
     def notes(self, task: str) -> list[str]:
-        """The always-on text, a cue for each thing that loads on demand, and the skill that the task itself cues."""
+        """The always-on text, cues for what loads on demand, and the skill that the task itself cues.
+
+        A small model takes any cue here as an order, so a skill gets one only if it shares a word with the task.
+        """
         skills, triggered = dict(self._skills), self._triggered(task)
         texts = [text_of(self.tree.get(path, b"")) for path in layout.ALWAYS_ON if path != layout.SYSTEM]
         texts += [skills.pop(triggered).body] if triggered else []
-        nearest = sorted(skills, key=lambda name: -shared_words(task, skills[name].description))[:CUED_SKILLS]
-        texts += [f"Call load_skill with {name} first if this fits: {skills[name].description}" for name in nearest]
+        near = [name for name in self._nearest(task) if name in skills and self._fit(task, name)]
+        texts += [f"Call load_skill with {name} first if this fits: {skills[name].description}" for name in near]
         texts += [f"You can call run_script with {path}. {self._summary(path)}" for path in self._scripts]
         texts += [f"You can call delegate with {n}: {p.description}" for n, p in layout.subagents(self.tree).items()]
         return [line.removeprefix("- ").rstrip() for text in texts for line in text.splitlines() if line.strip()]
@@ -91,7 +94,8 @@ class Mount:
         if task is None:
             return await agent.resume()
         system, *earlier = options.pop("before", ()) or [system_message()]
-        system = evolve(system, text=f"{system.text}\n\n{text_of(self.tree.get(layout.SYSTEM, b''))}".strip())
+        parts = system.text, text_of(self.tree.get(layout.SYSTEM, b"")).strip(), self._catalogue(task)
+        system = evolve(system, text="\n\n".join(filter(None, parts)))
         seen = f"\n{Files.workspace(self.workspace, self.hidden).overview()}" if self.workspace else ""
         return await agent.run(task + seen, [*self.notes(task), *notes], before=[system, *earlier], **options)
 
@@ -146,9 +150,19 @@ class Mount:
 
     def _triggered(self, task: str) -> str | None:
         """A small model seldom thinks of loading a skill, so a short one that plainly fits is loaded for it."""
-        short = {name: page for name, page in self._skills.items() if len(page.body) <= PAGE_CHARACTERS}
-        fits = {name: shared_words(task, f"{name} {page.description}") for name, page in short.items()}
-        return max((name for name in fits if fits[name] >= TRIGGER_WORDS), key=fits.__getitem__, default=None)
+        short = (name for name in self._nearest(task) if len(self._skills[name].body) <= PAGE_CHARACTERS)
+        return next((name for name in short if self._fit(task, name) >= TRIGGER_WORDS), None)
+
+    def _fit(self, task: str, name: str) -> int:
+        return shared_words(task, f"{name} {self._skills[name].description}")
+
+    def _nearest(self, task: str) -> list[str]:
+        return sorted(self._skills, key=lambda name: -self._fit(task, name))[:CUED_SKILLS]
+
+    def _catalogue(self, task: str) -> str:
+        """In the order of their names, so that the prompt's prefix stays the same from task to task."""
+        lines = [f"- {name}: {self._skills[name].description}" for name in sorted(self._nearest(task))]
+        return "\n".join(["Skills, each only for tasks of its own kind:", *lines]) if lines else ""
 
     def _step(self, name: str, given: Any) -> int:
         """A step number for nested calls that is the same when a task is resumed, so that none is made twice."""

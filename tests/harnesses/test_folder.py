@@ -37,6 +37,13 @@ async def test_four_texts_are_always_on_and_a_skill_loads_on_demand():
     assert ("See references" in seen["solve"][0], seen["results"]) == (False, ["See references/a.md.", "Details."])
 
 
+@pytest.mark.parametrize(("description", "cued"), [("Fill in forms.", False), ("Tidy a folder.", True)])
+async def test_every_skill_is_listed_but_only_one_near_the_task_is_urged(description, cued):
+    done, seen = await attempt({"skills/a/SKILL.md": f"---\nname: a\ndescription: {description}\n---\nBody."})
+    assert f"- a: {description}" in seen["solve"][0]
+    assert any("Call load_skill" in note for note in done.notes) == cued
+
+
 async def test_a_subagent_has_a_context_of_its_own_and_the_same_rules():
     def solve(prompt):
         helper = [COPY, ("files.delete", {"path": "a.txt"})]
