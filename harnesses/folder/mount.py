@@ -79,10 +79,10 @@ class Mount:
 
         A small model takes any cue here as an order, so a skill gets one only if it shares a word with the task.
         """
-        skills, triggered = dict(self._skills), self._triggered(task)
+        skills, triggered = self._skills, self._triggered(task)
         texts = [text_of(self.tree.get(path, b"")) for path in layout.ALWAYS_ON if path != layout.SYSTEM]
-        texts += [skills.pop(triggered).body] if triggered else []
-        near = [name for name in self._nearest(task) if name in skills and self._fit(task, name)]
+        texts += [skills[triggered].body] if triggered else []
+        near = [name for name, fit in self._ranked(task)[:CUED_SKILLS] if fit and name != triggered]
         texts += [f"Call load_skill with {name} first if this fits: {skills[name].description}" for name in near]
         texts += [f"You can call run_script with {path}. {self._summary(path)}" for path in self._scripts]
         texts += [f"You can call delegate with {n}: {p.description}" for n, p in layout.subagents(self.tree).items()]
@@ -150,18 +150,18 @@ class Mount:
 
     def _triggered(self, task: str) -> str | None:
         """A small model seldom thinks of loading a skill, so a short one that plainly fits is loaded for it."""
-        short = (name for name in self._nearest(task) if len(self._skills[name].body) <= PAGE_CHARACTERS)
-        return next((name for name in short if self._fit(task, name) >= TRIGGER_WORDS), None)
+        fitting = (name for name, fit in self._ranked(task) if fit >= TRIGGER_WORDS)
+        return next((name for name in fitting if len(self._skills[name].body) <= PAGE_CHARACTERS), None)
 
-    def _fit(self, task: str, name: str) -> int:
-        return shared_words(task, f"{name} {self._skills[name].description}")
-
-    def _nearest(self, task: str) -> list[str]:
-        return sorted(self._skills, key=lambda name: -self._fit(task, name))[:CUED_SKILLS]
+    def _ranked(self, task: str) -> list[tuple[str, int]]:
+        """Each skill and how many words it shares with the task, most first."""
+        fits = {name: shared_words(task, f"{name} {page.description}") for name, page in self._skills.items()}
+        return Counter(fits).most_common()
 
     def _catalogue(self, task: str) -> str:
         """In the order of their names, so that the prompt's prefix stays the same from task to task."""
-        lines = [f"- {name}: {self._skills[name].description}" for name in sorted(self._nearest(task))]
+        nearest = sorted(self._ranked(task)[:CUED_SKILLS])
+        lines = [f"- {name}: {self._skills[name].description}" for name, _ in nearest]
         return "\n".join(["Skills, each only for tasks of its own kind:", *lines]) if lines else ""
 
     def _step(self, name: str, given: Any) -> int:

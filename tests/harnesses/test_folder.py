@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from habitus.harnesses.folder import sandbox
+from habitus.harnesses.folder.mount import Mount
 from habitus.harnesses.folder.trees import from_text, write_tree
 from habitus.improve.families import FOLDER
 from habitus.improve.trials import Solver, Trial
@@ -42,6 +43,13 @@ async def test_every_skill_is_listed_but_only_one_near_the_task_is_urged(descrip
     done, seen = await attempt({"skills/a/SKILL.md": f"---\nname: a\ndescription: {description}\n---\nBody."})
     assert f"- a: {description}" in seen["solve"][0]
     assert any("Call load_skill" in note for note in done.notes) == cued
+
+
+def test_a_short_skill_that_fits_is_loaded_however_many_long_ones_fit_better():
+    page = "---\nname: {}\ndescription: {}\n---\n{}".format
+    tree = {f"skills/a{n}/SKILL.md": page(f"a{n}", "Sort old tax files.", "Long. " * 999) for n in range(25)}
+    tree["skills/z/SKILL.md"] = page("z", "Sort tax files.", "By year.")
+    assert "By year." in Mount(from_text(tree)).notes("Sort my old tax files")
 
 
 async def test_a_subagent_has_a_context_of_its_own_and_the_same_rules():
