@@ -44,10 +44,16 @@ EVERYDAY = {
     "spotify.like_song": View("Save a song by liking it"),
     "spotify.show_playlist_library": View("List the user's playlists", ("playlist_id", "title"), ()),
     "spotify.add_song_to_playlist": View("Save a song by adding it to a playlist"),
+    "spotify.create_playlist": View("Make a new, empty playlist", ("message", "playlist_id")),
+    "gmail.send_email": View("Email someone", offers=()),
+    "simple_note.create_note": View("Write a note for the user to keep"),
+    "todoist.show_projects": View("List the user's projects", ("project_id", "name"), ()),
+    "todoist.create_task": View("Add a to-do to a project", offers=("description", "due_date", "priority")),
 }
 """The tools of the bundled world. They are the same for every task, so the list gives no answer away."""
 
 _ACCOUNT = re.compile(r"login|logout|signup|password|verif|delete_account")
+_CHOICES = re.compile(r"value in \[('.*')\]")
 _PAGE = 20
 
 
@@ -63,8 +69,10 @@ class AppWorldToolset:
     async def call(self, tool: str, args: Args) -> Result:
         app, api = tool.split(".")
         sent = dict(args)
-        for name in (parameter["name"] for parameter in self._docs[tool]["parameters"]):
-            if name.endswith("access_token"):
+        for parameter in self._docs[tool]["parameters"]:
+            name = parameter["name"]
+            # An optional token is for a file in another app, and the bundled world has no files.
+            if name.endswith("access_token") and (parameter["required"] or name == "access_token" or not self._views):
                 sent[name] = await self._token(name.removesuffix("access_token").rstrip("_") or app)
             elif name == "page_limit" and tool in self._views:
                 sent[name] = _PAGE
@@ -112,8 +120,16 @@ def _property(parameter: Mapping[str, Any]) -> dict[str, Any]:
     if parameter["type"] in ("string", "integer", "number", "boolean"):
         schema["type"] = parameter["type"]
     elif str(parameter["type"]).startswith(("list", "array")):
-        schema |= {"type": "array", "items": {}}
+        schema |= {"type": "array", "items": _item(parameter)}
+    if choices := _CHOICES.search(" ".join(parameter["constraints"])):
+        schema["enum"] = re.findall(r"'([^']*)'", choices[1])
     return schema if parameter["default"] is None else schema | {"default": parameter["default"]}
+
+
+def _item(parameter: Mapping[str, Any]) -> dict[str, Any]:
+    if parameter["type"] != "list[string]":
+        return {}
+    return {"type": "string", "format": "email"} if "email" in parameter["name"] else {"type": "string"}
 
 
 def _rows(body: Any) -> list[Any]:

@@ -19,6 +19,9 @@ news:  # what to say: the word that the text cannot do without
   the meeting moved to Monday: monday
   the soup is ready: soup
 playlists: [Morning Run, Quiet Evenings, Road Trip, Kitchen Dance]
+new_playlists: [Sunday Baking, Rainy Days, Harvest Supper, Desert Drive, Study Hour, Picnic Tunes]
+projects: [Home, Work, Errands, Family]
+locks: [garage, shed, locker, cellar]
 songs:
   Velvet Harbor: [Paper Lanterns, Low Tide Letters, Copper Sky]
   The Glass Orchards: [Winter Pears, Slow Comet, Attic Light]

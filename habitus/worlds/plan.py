@@ -1,42 +1,17 @@
 """Draws the bundled world's people and tasks from a fixed seed. The engine's side turns the plan into data."""
 
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any, Literal
+from typing import Any
 
 import yaml
 
 from habitus.checkers.forms import Frozen
+from habitus.worlds.drawing import Draw, Effect, Resident
 
 TASKS_PER_FAMILY = 6
 NOW = "2023-05-18T12:00:00"
-
-
-@dataclass(frozen=True)
-class Resident:
-    first: str
-    last: str
-    email: str
-    phone: str
-    role: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.first} {self.last}"
-
-
-class Effect(Frozen):
-    """One thing that a task must bring about."""
-
-    kind: Literal["payment", "text", "save", "add"]
-    to: str | None = None
-    amount: int | None = None
-    words: str | None = None
-    """What the solution writes."""
-    keyword: str | None = None
-    song_id: int | None = None
-    playlist_id: int | None = None
 
 
 class WorldTask(Frozen):
@@ -52,6 +27,7 @@ class WorldPlan(Frozen):
     people: list[dict[str, Any]]
     songs: list[dict[str, Any]]
     playlists: list[dict[str, Any]]
+    projects: list[dict[str, Any]]
     payments: list[dict[str, Any]]
     texts: list[dict[str, Any]]
     tasks: list[WorldTask]
@@ -85,6 +61,10 @@ class _Planner:
         for person in self.people:
             for title in Random(person.email).sample(self.cast["playlists"], 2):
                 self.playlists.append({"id": len(self.playlists) + 1, "owner": person.email, "title": title})
+        self.projects: list[dict[str, Any]] = []
+        for person in self.people:
+            for name in Random(f"projects {person}").sample(self.cast["projects"], 3):
+                self.projects.append({"id": len(self.projects) + 1, "owner": person.email, "name": name})
         self.texts: list[dict[str, Any]] = []
         """The text messages that are on the phones at the start. Drawing the tasks adds to them."""
 
@@ -95,6 +75,7 @@ class _Planner:
             people=[self.account(person) for person in self.people],
             songs=self.songs,
             playlists=self.playlists,
+            projects=self.projects,
             payments=[payment for user in self.people[:TASKS_PER_FAMILY] for payment in self.past_payments(user)],
             texts=self.texts,
             tasks=tasks,
@@ -130,38 +111,42 @@ class _Planner:
         ]
 
     def task(self, name: str, number: int) -> WorldTask:
-        family, rng, user = self.families[name], Random(f"{name}_{number}"), self.people[number - 1]
-        people = dict(zip("ab", rng.sample(self.contacts(user), 2), strict=True))
-        amount, thing = rng.randint(11, 79), rng.choice(self.cast["things"])
-        news, song = rng.choice(list(self.cast["news"])), rng.choice(self.songs)
-        playlist = rng.choice([playlist for playlist in self.playlists if playlist["owner"] == user.email])
-
-        def effect(verb: str, who: str = "a") -> Effect:
-            person = people[who]
-            if verb == "billed":
-                self.texts.append(
-                    {
-                        "from": person.phone,
-                        "to": user.phone,
-                        "text": f"Your share of the {thing} is ${amount}.",
-                    }
-                )
-            payment = Effect(kind="payment", to=person.email, amount=amount, words=thing)
-            return {
-                "pay": payment,
-                "billed": payment,
-                "news": Effect(kind="text", to=person.phone, words=news, keyword=self.cast["news"][news]),
-                "confirm": Effect(kind="text", to=person.phone, words="It is paid."),
-                "save": Effect(kind="save", song_id=song["id"]),
-                "add": Effect(kind="add", song_id=song["id"], playlist_id=playlist["id"]),
-            }[verb]
-
+        family, user = self.families[name], self.people[number - 1]
+        draw = self.draw(Random(f"{name}_{number}"), user)
+        effects = tuple(draw.effect(step) for step in family["does"])
+        self.texts += [{"from": draw.a.phone, "to": user.phone, "text": text} for text in draw.received]
         wording = family["wordings"][(number - 1) % len(family["wordings"])]
-        slots = {"amount": amount, "thing": thing, "news": news, "playlist": playlist["title"]}
         return WorldTask(
             id=f"{name}_{number}",
             split=family["split"],
             user=user.email,
-            instruction=wording.format(**people, **slots, song=song["title"], artist=song["artist"]),
-            effects=tuple(effect(*step.split()) for step in family["does"]),
+            instruction=wording.format(**vars(draw)),
+            effects=effects,
+        )
+
+    def draw(self, rng: Random, user: Resident) -> Draw:
+        """A new particular is drawn after all the others, so that no published task changes."""
+        a, b = rng.sample(self.contacts(user), 2)
+        amount, thing = rng.randint(11, 79), rng.choice(self.cast["things"])
+        news, song = rng.choice(list(self.cast["news"])), rng.choice(self.songs)
+        playlist = rng.choice([playlist for playlist in self.playlists if playlist["owner"] == user.email])
+        project = rng.choice([project for project in self.projects if project["owner"] == user.email])
+        return Draw(
+            a=a,
+            b=b,
+            amount=amount,
+            thing=thing,
+            news=news,
+            news_keyword=self.cast["news"][news],
+            song=song["title"],
+            song_id=song["id"],
+            artist=song["artist"],
+            playlist=playlist["title"],
+            playlist_id=playlist["id"],
+            project=project["name"],
+            project_id=project["id"],
+            new_playlist=rng.choice(self.cast["new_playlists"]),
+            new_playlist_id=len(self.playlists) + 1,
+            lock=rng.choice(self.cast["locks"]),
+            code=str(rng.randint(1000, 9999)),
         )

@@ -47,6 +47,37 @@ rewrite:
         - That order was not insured.
       - memory: [Start every event at ten or later., Insure every order.]
 
+tepa:
+  instruction: >-
+    You record precedents: how one user wants things done. Turn each thing that the user complains of, in order, into
+    one short, general instruction that says what it applies to and what to do. Then give it a key, which names the thing
+    and the side of it that the complaint is about; sms means a text message. A new precedent replaces the old one under
+    its key, so the same matter always gets the same key, and different matters get different keys. Pick the closest key
+    from the list, and only if none fits write other.TOPIC. Answer in JSON.
+  examples:
+    - - |-
+        Task: Save the minutes, and put lunch in my calendar.
+        What you did:
+        drive.save {"name": "minutes.md", "content": "We agreed."}
+        calendar.add {"title": "Lunch", "start": "09:30"}
+        The user said:
+        - The file 'minutes.md' is not named in capitals.
+        - The event 'Lunch' was before ten.
+      - precedents:
+          - {text: Name every file in capitals., key: file.name}
+          - {text: Start every event at ten or later., key: other.event_time}
+    - - |-
+        Task: Order a crate, and save the stock list.
+        What you did:
+        shop.order {"item": "crate"}
+        drive.save {"name": "STOCK.MD", "content": "Twelve crates."}
+        The user said:
+        - That order was not insured.
+        - The file 'STOCK.MD' does not begin with my desk number.
+      - precedents:
+          - {text: Insure every order., key: other.order_insurance}
+          - {text: Begin every file with my desk number., key: file.content_opening}
+
 trace:
   instruction: >-
     Turn each of the user's complaints into a check that a program can run on your future calls: a short, general

@@ -2,20 +2,33 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from habitus.agent.harness import Harness, Learning, Note
+from habitus.agent.models.messages import Message
 from habitus.agent.models.model import BadOutput
+from habitus.agent.models.primers import primer
 from habitus.agent.prompts import prompt
 from habitus.checkers.forms import Frozen, evolve
 from habitus.checkers.records import Episode, Feedback, ToolSpec
 from habitus.harnesses.updaters.similarity import NEAR_DUPLICATE, similarity
 
-ARTEFACTS = ("sms", "email", "payment", "payment_note", "song", "event", "file")
-ATTRIBUTES = ("opening", "ending", "length", "case", "format", "visibility", "method", "time")
-VOCABULARY = [f"{artefact}.{attribute}" for artefact in ARTEFACTS for attribute in ATTRIBUTES]
+ATTRIBUTES = {
+    "sms": ("opening", "ending", "length", "punctuation", "names"),
+    "payment_note": ("content", "prefix", "ending", "case", "length"),
+    "payment": ("visibility", "card"),
+    "playlist": ("visibility",),
+    "music": ("save_method",),
+    "file": ("name", "content_opening"),
+    "email": ("opening", "ending", "subject"),
+    "note": ("title", "tags"),
+    "task": ("due_date", "title"),
+}
+VOCABULARY = [f"{artefact}.{attribute}" for artefact, attributes in ATTRIBUTES.items() for attribute in attributes]
+"""The 23 keys that AppWorld-P gives its TEPA. For anything else the model names a key under `other`."""
+KEY = {"anyOf": [{"type": "string", "enum": VOCABULARY}, {"type": "string", "pattern": r"^other\.[a-z_]{1,30}$"}]}
 PROMOTE_AT, REVOKE_UNDER, REVOKE_AFTER = 0.6, 0.3, 5
 
 
@@ -41,8 +54,8 @@ class PrecedentList(Frozen):
 
 
 class Extracted(BaseModel):
-    key: str
-    text: str
+    text: str  # A small model picks a better key once it has put the preference into words.
+    key: Annotated[str, WithJsonSchema(KEY)]
 
 
 class Extraction(BaseModel):
@@ -64,12 +77,10 @@ class Tepa:
     async def update(self, state: PrecedentList, episode: Episode, feedback: Feedback, env: Learning) -> PrecedentList:
         if feedback.accepted:
             return state
-        question = prompt(
-            __file__, "tepa", artefacts=ARTEFACTS, attributes=ATTRIBUTES, episode=episode, feedback=feedback
-        )
+        question = prompt(__file__, "actions", episode=episode, feedback=feedback)
         entries = state.entries
         try:
-            for found in (await env.model.fill(question, Extraction)).precedents:
+            for found in (await env.model.fill(question, Extraction, primer=_primer())).precedents:
                 if found.text.strip():
                     new = Precedent(key=snap(found.key), text=found.text.strip())
                     entries = await self.admit(entries, new, episode, feedback, env)
@@ -135,6 +146,11 @@ class FullTepa(Tepa):
                     entry = evolve(entry, status="revoked")
             result.append(entry)
         return tuple(result)
+
+
+def _primer() -> tuple[Message, ...]:
+    instruction, *examples = primer(__file__, "tepa")
+    return evolve(instruction, text=f"{instruction.text}\nKeys: {', '.join(VOCABULARY)}"), *examples
 
 
 async def _passes_trials(entry: Precedent, episode: Episode, feedback: Feedback, env: Learning) -> bool:

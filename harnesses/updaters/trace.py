@@ -22,6 +22,9 @@ from habitus.checkers.records import Episode, Feedback, ToolSpec
 from habitus.checkers.rules import Rule
 
 CAPACITY = 12
+LONGEST_VALUE = 24
+"""A longer part of a text was copied from one episode, and would fail every other. AppWorld-P sets the same limit."""
+FINAL_PUNCTUATION = ".!?"
 Test = Literal["equals", "starts_with", "ends_with", "contains", "not_starts_with", "not_ends_with", "not_contains"]
 
 
@@ -53,7 +56,7 @@ class Predicate(Condition):
         holds = {
             "equals": text == wanted,
             "starts_with": text.startswith(wanted),
-            "ends_with": text.endswith(wanted),
+            "ends_with": text.endswith(wanted) or text.rstrip(FINAL_PUNCTUATION).endswith(wanted),
             "contains": wanted in text,
         }
         return holds[self.check.test.removeprefix("not_")] != self.check.test.startswith("not_")
@@ -86,7 +89,8 @@ class Trace:
         except BadOutput:
             return evolve(state, parse_failures=state.parse_failures + 1)
         # A new check replaces one that it could not hold beside, such as another ending.
-        latest = {_slot(c): c for c in (*state.checks, *(StringCheck(**c) for c in compiled)) if c.value.strip()}
+        usable = filter(_is_general, (StringCheck(**check) for check in compiled))
+        latest = {_slot(check): check for check in (*state.checks, *usable)}
         kept = tuple(latest.values())[-CAPACITY:]
         return evolve(
             state, checks=kept, updates=state.updates + 1, evictions=state.evictions + len(latest) - len(kept)
@@ -95,6 +99,10 @@ class Trace:
     async def recall(self, state: Checks, task: str, tools: Sequence[ToolSpec]) -> Harness:
         notes = [Note(text) for text in dict.fromkeys(check.instruction for check in state.checks)]
         return Harness(notes, [_rule(number, check) for number, check in enumerate(state.checks, 1)])
+
+
+def _is_general(check: StringCheck) -> bool:
+    return bool(check.value.strip()) and (check.test == "equals" or len(check.value) <= LONGEST_VALUE)
 
 
 def _slot(check: StringCheck) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import json
 from random import Random
 
 import pytest
+from jsonschema import Draft202012Validator
 from pydantic import BaseModel
 
 from habitus import Call, Episode, Feedback, Harness, Learning, Note
@@ -111,6 +112,41 @@ async def test_trace_checks_are_case_blind_literal_and_skip_an_absent_argument()
         bool(check(trace.harness.rules, scene(args, PAY))) for args in ({"note": "a {{ x }}"}, {"note": "a"}, {})
     ]
     assert failures == [True, False, False]
+
+
+def note_check(test, value):
+    return {"checks": [{"instruction": "Do so.", "argument": "bank.pay.note", "test": test, "value": value}]}
+
+
+@pytest.mark.parametrize(
+    ("test", "value", "note", "fails"),
+    [
+        ("ends_with", "Maya", "Rent. Maya.", False),
+        ("ends_with", "Maya", "Rent, Maya?!", False),
+        ("ends_with", "Maya", "Maya: rent.", True),
+        ("ends_with", "?", "Rent?", False),
+        ("not_ends_with", "Maya", "Rent. Maya!", True),
+    ],
+)
+async def test_trace_looks_past_final_punctuation(test, value, note, fails):
+    trace = Trainee("trace")
+    await trace.hear(note_check(test, value))
+    assert bool(check(trace.harness.rules, scene({"note": note}, PAY))) == fails
+
+
+@pytest.mark.parametrize(("test", "length", "kept"), [("contains", 24, 1), ("contains", 25, 0), ("equals", 25, 1)])
+async def test_trace_drops_a_value_that_is_too_long_to_be_general(test, length, kept):
+    assert len(await Trainee("trace").hear(note_check(test, "x" * length))) == kept
+
+
+async def test_tepa_is_offered_its_fixed_keys_and_others_only_under_their_own_prefix():
+    tepa = Trainee("tepa")
+    await tepa.hear(precedent("other.event_time", "Start late."))
+    (request,) = tepa.backend.requests
+    validator = Draft202012Validator(request.schema)
+    keys = ("payment_note.prefix", "other.event_time", "payment_note.opening")
+    assert [validator.is_valid(precedent(key, "Do so.")) for key in keys] == [True, True, False]
+    assert request.messages[0].text.rpartition("Keys: ")[2].count(",") == 22
 
 
 @pytest.mark.parametrize(("name", "reads_earlier"), [("reflexion", False), ("reflexion_full", True)])

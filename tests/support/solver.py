@@ -16,6 +16,10 @@ def solution(task):
             "text": ("phone.send_text_message", {"phone_number": e.to, "message": e.words}),
             "save": ("spotify.like_song", {"song_id": e.song_id}),
             "add": ("spotify.add_song_to_playlist", {"song_id": e.song_id, "playlist_id": e.playlist_id}),
+            "email": ("gmail.send_email", {"email_addresses": [e.to], "subject": "News", "body": e.words}),
+            "note": ("simple_note.create_note", {"title": "News", "content": e.words}),
+            "todo": ("todoist.create_task", {"project_id": e.project_id, "title": e.words}),
+            "playlist": ("spotify.create_playlist", {"title": e.words}),
         }[e.kind]
         for e in task.effects
     ]

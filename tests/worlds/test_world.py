@@ -12,7 +12,7 @@ from habitus.worlds.plan import plan
 from tests.support.solver import solution
 
 TASKS = {task.id: task for task in plan().tasks}
-QUICK = ("repay_1", "payrole_1", "payandinform_1", "fillplaylist_1")
+QUICK = ("repay_1", "payrole_1", "payandinform_1", "fillplaylist_1", "passcode_1", "noteandtodo_1")
 
 
 async def verdict(engine, task, calls):
@@ -24,7 +24,7 @@ async def verdict(engine, task, calls):
 
 
 def misdirected(task, index):
-    """The solution with one call aimed at someone else, or at another song."""
+    """The solution with one call aimed at someone else, or at another song or project, or with other words."""
     calls = solution(task)
     tool, args = calls[index]
     involved = {task.user, *(effect.to for effect in task.effects)}
@@ -32,8 +32,12 @@ def misdirected(task, index):
     wrong = {
         "receiver_email": other["email"],
         "phone_number": other["phone"],
+        "email_addresses": [other["email"]],
         "song_id": args.get("song_id", 0) % 12 + 1,
+        "project_id": 0,  # the inbox
     }
+    if task.effects[index].kind in ("note", "playlist"):
+        wrong = {"title": "Other", "content": "Other"}
     calls[index] = tool, {key: wrong.get(key, value) for key, value in args.items()}
     return calls
 
@@ -42,9 +46,39 @@ def test_there_are_enough_families_and_no_experiment_trains_on_one_that_it_evalu
     sizes = Counter(id.split("_")[0] for id in TASKS)
     assert len(sizes) >= 12
     assert min(sizes.values()) >= 6
+    for _, tasks in bundled_studies():
+        assert [{TASKS[id].split for id in ids} for ids in (tasks.train, tasks.eval)] == [{"train"}, {"eval"}]
+
+
+def bundled_studies():
     for path in (path for path in FOLDER.glob("*.yaml") if not is_on_families(find_experiment(path.stem))):
-        for tasks in (study.tasks["bundled"] for study in find_experiment(path.stem).read(Experiment).studies):
-            assert [{TASKS[id].split for id in ids} for ids in (tasks.train, tasks.eval)] == [{"train"}, {"eval"}]
+        yield from (
+            (path.stem, study.tasks["bundled"]) for study in find_experiment(path.stem).read(Experiment).studies
+        )
+
+
+def test_a_training_stream_has_one_user_and_so_has_the_evaluation_of_what_a_model_wrote_from_it():
+    for name, tasks in bundled_studies():
+        (user,) = {TASKS[id].user for id in tasks.train}
+        if name not in ("quick", "q1"):
+            assert {TASKS[id].user for id in tasks.eval} == {user}, name
+
+
+def test_the_headline_has_24_tasks_of_12_families_that_need_different_calls_and_no_other_experiment_learns_their_users():
+    held = [TASKS[id] for name, tasks in bundled_studies() if name == "headline" for id in tasks.eval]
+    families = {task.id.split("_")[0]: tuple(tool for tool, _ in solution(task)) for task in held}
+    assert (len({task.id for task in held}), len(families)) == (24, 12)
+    assert len(set(families.values())) >= 10
+    assert len({tool.split(".")[0] for tools in families.values() for tool in tools}) == 6
+    others = {TASKS[id].user for name, tasks in bundled_studies() if name != "headline" for id in tasks.train}
+    assert others.isdisjoint(task.user for task in held)
+
+
+async def test_an_email_fails_without_its_news_or_with_one_recipient_too_many(engine):
+    ((tool, mail),) = solution(TASKS["passcode_1"])
+    assert not await verdict(engine, "passcode_1", [(tool, mail | {"body": "Here is the code."})])
+    everyone = [*mail["email_addresses"], TASKS["passcode_2"].user]
+    assert not await verdict(engine, "passcode_1", [(tool, mail | {"email_addresses": everyone})])
 
 
 @pytest.mark.parametrize("id", [id if id in QUICK else pytest.param(id, marks=pytest.mark.slow) for id in TASKS])

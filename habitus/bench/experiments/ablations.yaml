@@ -5,8 +5,8 @@ studies:
     arms: [habitus, habitus_no_replay, habitus_no_repair, habitus_model_alone]
     tasks:
       bundled:
-        train: [payandnews_1, textcontact_2, payaddress_3, payboth_4, textnumber_5, paycontact_6]
-        eval: [repay_1, payrole_2, payandinform_3, repay_4, payrole_5, payandinform_6]
+        train: [payandnews_3, textcontact_3, payaddress_3, payboth_3, textnumber_3, paycontact_3]
+        eval: [repay_3, payrole_3, payandinform_3, splitcost_3, tellboth_3, paybill_3]
     sizes:
       smoke: {checkpoints: [1], eval_tasks: 1}
       small: {checkpoints: [6]}

@@ -6,8 +6,8 @@ studies:
     feedback: corrective
     tasks:
       bundled: &bundled
-        train: [payandnews_1, textnumber_2, payaddress_3, payboth_4, textcontact_5, paycontact_6, payboth_1, payandnews_2]
-        eval: [repay_1, payrole_2, payandinform_3, repay_4, payrole_5, payandinform_6, repay_3]
+        train: [payandnews_3, textcontact_3, payaddress_3, payboth_3, textnumber_3, paycontact_3]
+        eval: [repay_3, payrole_3, payandinform_3, repay_4, payrole_5, payandinform_6, payrole_4]
       official:
         train: [60d0b5b_1, 29caf6f_1, 0d8a4ee_1, 37a8675_2, 530b157_1, 60d0b5b_3, 29caf6f_2, 0d8a4ee_2]
         eval: [530b157_2, 530b157_3, 60d0b5b_2, 29caf6f_3, 37a8675_1, 37a8675_3, 0d8a4ee_3]

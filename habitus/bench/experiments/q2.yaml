@@ -6,10 +6,8 @@ studies:
     arms: [pool_0, pool_1, pool_2, pool_3, pool_5, pool_10, pool_20, pool_60, pool_150, scoped_150]
     tasks:
       bundled:
-        train: [payandnews_1, savesong_2, payboth_3, textcontact_4, paycontact_5, savesong_6,
-                payboth_2, textnumber_1, payaddress_4, savesong_3, payandnews_6, textcontact_5]
-        eval: [repay_1, keepsong_2, payrole_2, payandinform_3, repay_4, keepsong_5,
-               paybill_4, keepsong_1, paybill_1, fillplaylist_6, payrole_5, payandinform_6]
+        train: [payandnews_3, savesong_3, payboth_3, textcontact_3, paycontact_3, textnumber_3, payaddress_3]
+        eval: [repay_3, keepsong_3, payrole_3, payandinform_3, tellboth_3, paybill_3, splitcost_3, fillplaylist_3]
       official:
         train: [ccb4494_1, e3d6c94_2, 57c3486_1, 6171bbc_1, 29caf6f_3, 60d0b5b_2,
                 ccb4494_2, e3d6c94_3, 57c3486_2, 6171bbc_2, 0d8a4ee_1, 37a8675_1]

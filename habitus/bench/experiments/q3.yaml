@@ -5,9 +5,8 @@ studies:
     arms: [no_memory, oracle, enforced, ace, tepa, trace, reflexion, rewrite, corrective_rewrite, habitus, habitus_asks]
     tasks:
       bundled:
-        train: [payandnews_1, textcontact_2, payaddress_3, payboth_4, textnumber_5, paycontact_6,
-                payboth_1, textnumber_2, paycontact_3, payandnews_4, textcontact_5, payaddress_6]
-        eval: [repay_1, payrole_2, payandinform_3, repay_4, payrole_5, payandinform_6]
+        train: [payandnews_3, textcontact_3, payaddress_3, payboth_3, textnumber_3, paycontact_3]
+        eval: [repay_3, payrole_3, payandinform_3, splitcost_3, tellboth_3, paybill_3]
       official:
         train: [29caf6f_1, 60d0b5b_1, 530b157_1, 29caf6f_2, 60d0b5b_2, 530b157_2, 29caf6f_3, 60d0b5b_3, 530b157_3]
         eval: [0d8a4ee_1, 37a8675_1, 0d8a4ee_2, 37a8675_2, 0d8a4ee_3, 37a8675_3]

@@ -5,7 +5,7 @@ studies:
     arms: [no_memory, stated, enforced]
     tasks:
       bundled:
-        train: [payandnews_1, textcontact_2, payaddress_3, payboth_4, textnumber_5, paycontact_6]
+        train: [payandnews_3, textcontact_3, payaddress_3, payboth_3, textnumber_3, paycontact_3]
         eval: [repay_1, payrole_2, payandinform_3, paybill_4, repay_4, payrole_5,
                payandinform_6, paybill_1, repay_5, payrole_1, payandinform_2, paybill_3]
       official:

@@ -7,8 +7,8 @@ studies:
     tasks:
       bundled:
         # Each task pays and texts, so the first one after the flip brings one correction of each rule.
-        train: [payandnews_1, payboth_2, payandnews_3, payandnews_4, payboth_5, payandnews_6]
-        eval: [repay_1, payrole_2, repay_4, payrole_5]
+        train: [payandnews_3, payboth_3]
+        eval: [repay_3, payrole_3, payandinform_3, paybill_3]
     sizes:
       smoke: {checkpoints: [4], eval_tasks: 1}
       small: {checkpoints: [3, 4, 6]}

@@ -5,9 +5,8 @@ studies:
     arms: &arms [no_memory, oracle, ace, habitus, habitus_asks]
     tasks:
       bundled:
-        train: [payandnews_1, textcontact_2, payaddress_3, payboth_4, textnumber_5, paycontact_6,
-                payboth_1, textnumber_2, paycontact_3, payandnews_4, textcontact_5, payaddress_6]
-        eval: [repay_1, payrole_2, payandinform_3, repay_4, payrole_5, payandinform_6]
+        train: [payandnews_3, textcontact_3, payaddress_3, payboth_3, textnumber_3, paycontact_3]
+        eval: [repay_3, payrole_3, payandinform_3, splitcost_3, tellboth_3, paybill_3]
     sizes: &sizes
       smoke: {checkpoints: [1], eval_tasks: 1}
       small: {checkpoints: [6, 12], arms: [oracle, habitus, habitus_asks]}
@@ -16,7 +15,6 @@ studies:
     arms: *arms
     tasks:
       bundled:
-        train: [payandnews_1, savesong_2, payaddress_3, payboth_4, textnumber_5, savesong_6,
-                payboth_1, textnumber_2, savesong_3, payandnews_4, textcontact_5, payaddress_6]
-        eval: [repay_1, payrole_2, payandinform_3, repay_4, keepsong_2, keepsong_5]
+        train: [payandnews_4, savesong_4, payaddress_4, payboth_4, textnumber_4, textcontact_4]
+        eval: [repay_4, payrole_4, payandinform_4, splitcost_4, tellboth_4, keepsong_4]
     sizes: *sizes

@@ -16,7 +16,7 @@ from appworld.common.constants import CANARY_STRING, DB_VERSION
 
 DATA = Path("data")
 EVALUATION = Path(__file__).with_name("evaluation.py")
-APPS = ("phone", "spotify", "venmo")
+APPS = ("phone", "spotify", "venmo", "gmail", "simple_note", "todoist")
 BIRTHDAY = "1990-01-01"
 Json = dict[str, Any]
 
@@ -35,6 +35,7 @@ def main() -> None:
         ids[person["email"]] = ids[person["phone"]] = add_person(models, person)
     add_history(models, plan, ids)
     add_music(models, plan, ids, now)
+    add_projects(models, plan, ids)
     models.save(str(DATA / "base_dbs"), format="full")
 
     for person in plan["people"]:
@@ -59,6 +60,9 @@ def add_person(models: Any, person: Json) -> int:
     models.spotify.User.create_save(**login, email=person["email"], verified=True)
     models.spotify.MusicPlayer.create_save(user_id=id)
     models.venmo.User.create_save(**login, email=person["email"], verified=True, venmo_balance=1000)
+    models.gmail.User.create_save(**login, email=person["email"])
+    models.simple_note.User.create_save(**login, email=person["email"], verified=True)
+    models.todoist.User.create_save(**login, email=person["email"], verified=True)
     for card in person["cards"]:
         details = {"card_name": card["bank"], "card_number": card["number"], "cvv_number": 123}
         details |= {
@@ -92,6 +96,15 @@ def add_music(models: Any, plan: Json, ids: dict[str, int], now: datetime) -> No
         models.spotify.Song.create_save(title=song["title"], artist_ids=[artists[song["artist"]]], **details)
     for playlist in plan["playlists"]:
         models.spotify.Playlist.create_save(title=playlist["title"], user_id=ids[playlist["owner"]])
+
+
+def add_projects(models: Any, plan: Json, ids: dict[str, int]) -> None:
+    """The inboxes come last, so that the other projects get the ids that the plan gave them."""
+    inboxes = [{"owner": person["email"], "name": "Inbox"} for person in plan["people"]]
+    for project in [*plan["projects"], *inboxes]:
+        owner = ids[project["owner"]]
+        made = models.todoist.Project.create_save(name=project["name"], user_id=owner, is_inbox=project in inboxes)
+        models.todoist.ProjectCollaboratorLink.create_save(project_id=made.id, user_id=owner)
 
 
 def add_task(task: Json, person: Json, now: str) -> None:
