@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path, PurePosixPath
+from statistics import fmean
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -45,10 +46,14 @@ class FileCheck(Form):
     lacks: Many[Text] = ()
     """None of these is anywhere in it."""
     absent: bool = False
+    unchanged: bool = False
+    """It is just as it was before the task."""
 
-    def passes(self, files: Tree) -> bool:
+    def passes(self, files: Tree, before: Tree | None = None) -> bool:
         if self.absent or self.file not in files:
             return self.absent == (self.file not in files)
+        if self.unchanged and files[self.file] != (files if before is None else before).get(self.file):
+            return False
         text = text_of(files[self.file])
         lines = tuple(line.strip() for line in text.splitlines() if line.strip())
         return self.lines in (None, lines) and set(self.has) <= set(lines) and not any(t in text for t in self.lacks)
@@ -73,6 +78,17 @@ class FamilyCase(Form):
 
     def tree(self, beside: Path) -> Tree:
         return (read_tree(beside / self.folder) if self.folder else {}) | from_text(self.files)
+
+    def score(self, before: Tree, after: Tree) -> float:
+        """The share of the checks that passed.
+
+        A check that passes before anything is done is a guard. Keeping it earns nothing, and breaking it loses all.
+        """
+        guards = [check for check in self.checks if check.passes(before)]
+        goals = [check for check in self.checks if check not in guards]
+        if not all(guard.passes(after, before) for guard in guards):
+            return 0
+        return fmean(goal.passes(after, before) for goal in goals) if goals else 1
 
 
 class Family(Form):

@@ -142,10 +142,14 @@ class Exam:
             return cls(Trial(solver, world.instruction, world=(engine, case.world)), case)
 
     def checks(self, attempt: Attempt) -> list[bool]:
-        return [check.passes(attempt.files) for check in self.case.checks] or [attempt in self.trial.completed]
+        if self.case.world:
+            return [attempt in self.trial.completed]
+        return [check.passes(attempt.files, self.trial.files) for check in self.case.checks]
 
     def score(self, attempt: Attempt) -> float:
-        return sum(passed := self.checks(attempt)) / len(passed)
+        if self.case.world:
+            return float(attempt in self.trial.completed)
+        return self.case.score(self.trial.files, attempt.files)
 
 
 @dataclass(frozen=True)

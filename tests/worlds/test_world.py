@@ -64,7 +64,7 @@ def test_a_training_stream_has_one_user_and_so_has_the_evaluation_of_what_a_mode
             assert {TASKS[id].user for id in tasks.eval} == {user}, name
 
 
-def test_the_headline_has_24_tasks_of_12_families_that_need_different_calls_and_no_other_experiment_learns_their_users():
+def test_the_headline_has_24_tasks_that_need_different_calls_and_no_other_experiment_trains_on_their_users():
     held = [TASKS[id] for name, tasks in bundled_studies() if name == "headline" for id in tasks.eval]
     families = {task.id.split("_")[0]: tuple(tool for tool, _ in solution(task)) for task in held}
     assert (len({task.id for task in held}), len(families)) == (24, 12)
