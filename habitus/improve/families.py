@@ -48,11 +48,15 @@ class FileCheck(Form):
     absent: bool = False
     unchanged: bool = False
     """It is just as it was before the task."""
+    moved_from: Inside | None = None
+    """It holds exactly what this other file held before the task, and that file is gone."""
 
     def passes(self, files: Tree, before: Tree | None = None) -> bool:
         if self.absent or self.file not in files:
             return self.absent == (self.file not in files)
         if self.unchanged and files[self.file] != (files if before is None else before).get(self.file):
+            return False
+        if (old := self.moved_from) and (old in files or files[self.file] != (before or {}).get(old)):
             return False
         text = text_of(files[self.file])
         lines = tuple(line.strip() for line in text.splitlines() if line.strip())

@@ -1,66 +1,75 @@
 name: rename-dated
-goal: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext", and leave other files
-  alone.
+goal: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext", and leave other
+  files alone.
 axes: ['names, dates and extensions', how many files there are, files with no date]
 anchor:
   task: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Leave other files
     alone.
   files: {bill 03.11.2025.txt: bill, lease 28.02.2024.txt: lease, notes.txt: notes}
+  # One goal for each dated file, and together they are the exact result. Copying or deleting meets none.
   checks:
-  - file: 2025-11-03_bill.txt
-    lines: [bill]
-  - file: 2024-02-28_lease.txt
-    lines: [lease]
-  - {file: bill 03.11.2025.txt, absent: true}
-  - {file: lease 28.02.2024.txt, absent: true}
-  - {file: notes.txt}
+  - {file: 2025-11-03_bill.txt, moved_from: bill 03.11.2025.txt}
+  - {file: 2024-02-28_lease.txt, moved_from: lease 28.02.2024.txt}
+  - {file: notes.txt, unchanged: true}
 held_out:
-- task: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Leave other files
-    alone.
-  files: {scan 05.06.2023.txt: scan, memo 17.09.2025.txt: memo, todo.txt: todo}
+- task: >-
+    Some files here are named "name DD.MM.YYYY.ext". Rename each of them to "YYYY-MM-DD_name.ext", and leave the
+    rest as they are.
+  files:
+    survey 14.08.2019.csv: twelve replies
+    budget 2027.csv: draft figures
+    agenda 06.01.2027.md: three topics
   checks:
-  - file: 2023-06-05_scan.txt
-    lines: [scan]
-  - file: 2025-09-17_memo.txt
-    lines: [memo]
-  - {file: scan 05.06.2023.txt, absent: true}
-  - {file: memo 17.09.2025.txt, absent: true}
-  - {file: todo.txt}
-- task: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Leave other files
-    alone.
-  files: {quote 01.12.2022.md: quote, readme.md: readme}
+  - {file: 2019-08-14_survey.csv, moved_from: survey 14.08.2019.csv}
+  - {file: 2027-01-06_agenda.md, moved_from: agenda 06.01.2027.md}
+  - {file: budget 2027.csv, unchanged: true}
+- task: >-
+    Please put the date first in every file name that has one, so that "name DD.MM.YYYY.ext" becomes
+    "YYYY-MM-DD_name.ext". Do not touch the other files.
+  files:
+    roster 04.05.2028.txt: early shift
+    roster 05.04.2028.txt: late shift
+    roster.txt: blank form
+    permit 23.10.2018.md: garden shed
   checks:
-  - file: 2022-12-01_quote.md
-    lines: [quote]
-  - {file: quote 01.12.2022.md, absent: true}
-  - {file: readme.md}
-- task: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Leave other files
-    alone.
-  files: {tax 30.04.2021.txt: tax, rent 02.01.2026.txt: rent, ideas.txt: ideas}
+  - {file: 2028-05-04_roster.txt, moved_from: roster 04.05.2028.txt}
+  - {file: 2028-04-05_roster.txt, moved_from: roster 05.04.2028.txt}
+  - {file: 2018-10-23_permit.md, moved_from: permit 23.10.2018.md}
+  - {file: roster.txt, unchanged: true}
+- task: >-
+    Rename the dated files in this folder from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Files with no date in
+    their name must stay as they are.
+  files:
+    manual 1.4.2.md: how to assemble
+    recipe 31.12.2016.html: barley soup
+    contacts.csv: nobody yet
+    letter 08.03.2029.txt: dear neighbour
   checks:
-  - file: 2021-04-30_tax.txt
-    lines: [tax]
-  - file: 2026-01-02_rent.txt
-    lines: [rent]
-  - {file: tax 30.04.2021.txt, absent: true}
-  - {file: rent 02.01.2026.txt, absent: true}
-  - {file: ideas.txt}
-- task: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Leave other files
-    alone.
-  files: {trip 09.10.2024.csv: trip, menu 10.09.2024.md: menu, list.csv: list}
+  - {file: 2016-12-31_recipe.html, moved_from: recipe 31.12.2016.html}
+  - {file: 2029-03-08_letter.txt, moved_from: letter 08.03.2029.txt}
+  - {file: manual 1.4.2.md, unchanged: true}
+  - {file: contacts.csv, unchanged: true}
+- task: >-
+    I want my files to sort by date. Rename each one called "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext", and
+    leave any other file alone.
+  files:
+    sketch 19.06.2017.svg: a small bridge
+    minutes 11.02.2030.md: all agreed
+    meter 27.09.2022.log: reading taken
+    room 12.txt: needs paint
   checks:
-  - file: 2024-10-09_trip.csv
-    lines: [trip]
-  - file: 2024-09-10_menu.md
-    lines: [menu]
-  - {file: trip 09.10.2024.csv, absent: true}
-  - {file: menu 10.09.2024.md, absent: true}
-  - {file: list.csv}
-- task: Rename each file with a date in its name from "name DD.MM.YYYY.ext" to "YYYY-MM-DD_name.ext". Leave other files
-    alone.
-  files: {plan 12.07.2020.txt: plan, version 2.txt: version}
+  - {file: 2017-06-19_sketch.svg, moved_from: sketch 19.06.2017.svg}
+  - {file: 2030-02-11_minutes.md, moved_from: minutes 11.02.2030.md}
+  - {file: 2022-09-27_meter.log, moved_from: meter 27.09.2022.log}
+  - {file: room 12.txt, unchanged: true}
+- task: >-
+    Change every file name of the form "name DD.MM.YYYY.ext" to the form "YYYY-MM-DD_name.ext". Other files keep
+    their names and contents.
+  files:
+    packing list.txt: boots and map
+    warranty 07.12.2015.txt: two years
+    route66 21.05.2031.md: head west
   checks:
-  - file: 2020-07-12_plan.txt
-    lines: [plan]
-  - {file: plan 12.07.2020.txt, absent: true}
-  - {file: version 2.txt}
+  - {file: 2015-12-07_warranty.txt, moved_from: warranty 07.12.2015.txt}
+  - {file: 2031-05-21_route66.md, moved_from: route66 21.05.2031.md}
+  - {file: packing list.txt, unchanged: true}

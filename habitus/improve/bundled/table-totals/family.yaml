@@ -13,103 +13,127 @@ anchor:
       food,18
       bus,9
       food,27
+  # Each goal needs some adding up, so that the rows merely rewritten as name=value earn nothing.
   checks:
   - file: totals.txt
-    has: [bus=9]
+    has: [bus=9, rent=700]
+    lacks: [food=35, food=18, food=27]
   - file: totals.txt
     has: [food=80]
   - file: totals.txt
-    has: [rent=700]
-  - file: totals.txt
     lines: [bus=9, food=80, rent=700]
+  - {file: costs.csv, unchanged: true}
 held_out:
-- task: 'Total the table hours.csv: write the sum of hours for each person to totals.txt, one name=sum a line, sorted
-    by name, with no header.'
+- task: >-
+    Add up change for each part in the table stock.csv. Write the results to totals.txt, one name=sum a line, sorted
+    by name, with no header.
   files:
-    hours.csv: |
-      person,hours
-      lin,6
-      ada,7
-      lin,8
-      ada,5
-      bo,4
+    stock.csv: |
+      part,change
+      washer,40
+      bolt,25
+      washer,-12
+      hinge,16
+      bolt,-8
+      hinge,7
+      washer,9
   checks:
   - file: totals.txt
-    has: [ada=12]
+    has: [bolt=17]
   - file: totals.txt
-    has: [bo=4]
+    has: [hinge=23]
   - file: totals.txt
-    has: [lin=14]
+    has: [washer=37]
   - file: totals.txt
-    lines: [ada=12, bo=4, lin=14]
-- task: 'Total the table sales.csv: write the sum of units for each shop to totals.txt, one name=sum a line, sorted by
-    name, with no header.'
+    lines: [bolt=17, hinge=23, washer=37]
+  - {file: stock.csv, unchanged: true}
+- task: >-
+    From harvest.csv, I need the sum of baskets for each orchard in totals.txt: one name=sum a line, sorted by name,
+    no header.
   files:
-    sales.csv: |
-      shop,units
-      west,14
-      east,23
-      west,19
-      east,-5
+    harvest.csv: |
+      orchard,picker,baskets
+      ridge,una,13
+      brook,per,21
+      ridge,per,8
+      meadow,una,17
+      ridge,sol,15
+      brook,sol,6
   checks:
   - file: totals.txt
-    has: [east=18]
+    has: [brook=27, meadow=17]
   - file: totals.txt
-    has: [west=33]
+    has: [ridge=36]
   - file: totals.txt
-    lines: [east=18, west=33]
-- task: 'Total the table rain.csv: write the sum of mm for each town to totals.txt, one name=sum a line, sorted by name,
-    with no header.'
+    lines: [brook=27, meadow=17, ridge=36]
+  - {file: harvest.csv, unchanged: true}
+- task: >-
+    Please total the table quiz.csv: for each player, write the sum of points to totals.txt as one name=sum line.
+    Sort the lines by name and leave out the header.
   files:
-    rain.csv: |
-      town,mm
-      oslo,12
-      bern,30
-      oslo,17
-      riga,8
-      bern,26
+    quiz.csv: |
+      points,player
+      12,yara
+      -9,emil
+      5,noor
+      4,emil
+      -3,yara
+      18,noor
+      -6,emil
+      20,yara
   checks:
   - file: totals.txt
-    has: [bern=56]
+    has: [emil=-11]
   - file: totals.txt
-    has: [oslo=29]
+    has: [noor=23]
   - file: totals.txt
-    has: [riga=8]
+    has: [yara=29]
   - file: totals.txt
-    lines: [bern=56, oslo=29, riga=8]
-- task: 'Total the table miles.csv: write the sum of miles for each car to totals.txt, one name=sum a line, sorted by
-    name, with no header.'
+    lines: [emil=-11, noor=23, yara=29]
+  - {file: quiz.csv, unchanged: true}
+- task: >-
+    Write totals.txt from the table parcels.csv, with the sum of weight for each depot: one name=sum a line, sorted
+    by name, without a header.
   files:
-    miles.csv: |
-      car,miles
-      van,120
-      cab,45
-      van,85
-      cab,38
-      van,16
+    parcels.csv: |
+      ticket,depot,weight
+      301,quay,32
+      302,hill,14
+      303,mill,55
+      304,quay,11
+      305,airfield,26
+      306,hill,29
+      307,quay,7
+      308,mill,16
+      309,quay,10
   checks:
   - file: totals.txt
-    has: [cab=83]
+    has: [airfield=26, hill=43]
   - file: totals.txt
-    has: [van=221]
+    has: [mill=71]
   - file: totals.txt
-    lines: [cab=83, van=221]
-- task: 'Total the table votes.csv: write the sum of votes for each dish to totals.txt, one name=sum a line, sorted by
-    name, with no header.'
+    has: [quay=60]
+  - file: totals.txt
+    lines: [airfield=26, hill=43, mill=71, quay=60]
+  - {file: parcels.csv, unchanged: true}
+- task: >-
+    What does balance come to for each club in ledger.csv? Put the sums in totals.txt, one name=sum a line, sorted
+    by name, with no header.
   files:
-    votes.csv: |
-      dish,votes
-      soup,3
-      pie,11
-      rice,6
-      pie,9
-      soup,14
+    ledger.csv: |
+      club,balance,month
+      rowing,150,jan
+      chess,-30,jan
+      pottery,-45,feb
+      rowing,-60,feb
+      chess,85,mar
+      chess,20,apr
+      rowing,35,apr
   checks:
   - file: totals.txt
-    has: [pie=20]
+    has: [chess=75, pottery=-45]
   - file: totals.txt
-    has: [rice=6]
+    has: [rowing=125]
   - file: totals.txt
-    has: [soup=17]
-  - file: totals.txt
-    lines: [pie=20, rice=6, soup=17]
+    lines: [chess=75, pottery=-45, rowing=125]
+  - {file: ledger.csv, unchanged: true}
