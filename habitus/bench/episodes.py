@@ -10,7 +10,7 @@ from habitus.bench.rollouts import Rollouts, TaskBrief
 from habitus.bench.schedule import Stream
 from habitus.checkers.forms import evolve
 from habitus.personas import habit
-from habitus.personas.decoration import undecorated
+from habitus.personas.decoration import readings
 from habitus.personas.forgiving import forgiven
 from habitus.personas.scoring import score
 
@@ -29,7 +29,9 @@ async def play(rollouts: Rollouts, stream: Stream, cell: Cell, brief: TaskBrief,
         rollout = evolve(rollout, key=None, tokens=sum((attempt.tokens for attempt, _ in attempts), Usage()))
     episode = judging.recording(brief, rollout.trace)
     sent = [(call.tool, call.args) for call in episode.calls if call.ok]
-    bare = [(tool, undecorated(persona, brief.user, tool, args)) for tool, args in sent]
+    completed = rollout.completed_as_sent
+    for bare in readings(persona, brief.user, sent):
+        completed = completed or await rollouts.replay(cell.task, bare)
     return Line(
         **{field: getattr(rollout, field) for field in Rollout.model_fields},
         **cell._asdict(),
@@ -41,7 +43,7 @@ async def play(rollouts: Rollouts, stream: Stream, cell: Cell, brief: TaskBrief,
         now=brief.now if persona.custom else None,
         context=brief.context,
         calls=episode.calls,
-        completed=rollout.completed_as_sent or (bare != sent and await rollouts.replay(cell.task, bare)),
+        completed=completed,
         verdicts=score(persona, episode),
         verdicts_before_repair=judging.before_repair(persona, brief, rollout.trace),
         forgiven=forgiven(persona, episode),

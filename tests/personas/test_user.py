@@ -6,7 +6,7 @@ from habitus.checkers.records import User
 from habitus.home.files import read_persona
 from habitus.personas import habit
 from habitus.personas.catalogue import preferences
-from habitus.personas.decoration import undecorated
+from habitus.personas.decoration import readings, undecorated
 from habitus.personas.persona import Persona
 from habitus.personas.recording import Executed, RecordedContext, Recording
 from habitus.personas.user import feedback
@@ -83,3 +83,30 @@ def test_the_habit_stream_accepts_each_bank_as_often_as_it_is_wanted():
 def test_decoration_comes_off(persona, field, decorated):
     tool = "phone.send_text_message" if field == "message" else "venmo.create_transaction"
     assert undecorated(read_persona(persona), MARA, tool, {field: decorated}) == {field: "Done."}
+
+
+def messages_read_in(message):
+    found = readings(read_persona("q3"), MARA, [("phone.send_text_message", {"message": message})])
+    return [args["message"] for ((_, args),) in found]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Hi, The bus is late. Mara",
+        "Hello! The bus is late. - Mara.",
+        "Hi Ana, The bus is late. Mara!",
+        "Hey there! The bus is late. Thanks, Mara",
+        "Dear Ana Ruiz,\n\nThe bus is late.\n\nBest regards,\nMara",
+        "Hi Ana - The bus is late. — Mara",
+        "The bus is late. Take care! Mara",
+    ],
+)
+def test_a_greeting_and_a_sign_off_come_off_natural_text_as_they_do_off_a_repair(message):
+    assert "The bus is late." in messages_read_in(message)
+
+
+def test_a_short_message_is_not_lost_with_its_decoration_and_plain_text_has_no_other_reading():
+    assert messages_read_in("Hi, Paid. See you. Mara")[0] == "Paid. See you."
+    assert all(messages_read_in("Hi Ana, Mara"))
+    assert messages_read_in("Ana, the bus is late. Thanks.") == []
