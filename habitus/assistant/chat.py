@@ -16,6 +16,7 @@ from habitus.assistant import explanations, history, resuming
 from habitus.assistant.person import Person, notify
 from habitus.assistant.reading import MessageReader
 from habitus.assistant.schedules.dialogue import Scheduling
+from habitus.assistant.skills.offering import SkillKeeping
 from habitus.assistant.tasks import Assistant
 from habitus.checkers.errors import HabitusError, InputError
 from habitus.checkers.records import Call
@@ -60,10 +61,12 @@ class Chat:
             thread = new_thread()
             with resuming.on_record(self.store, self.id, thread, text):
                 self.store.conversations.add(self.id, "user", text)
-                if task := await reader.read(text):
-                    await self._answer(task, thread)
-            if task:
+                if left := await reader.read(text):
+                    await self._answer(left.task, thread)
+            if left:
                 await reader.offer_rule_from_edits(thread)
+                skills = SkillKeeping(self.store, self.home, Model(self.backend), self.listener, self._notice)
+                await skills.offer(self.id, thread, after_complaint=left.complains)
         except (HabitusError, sqlite3.Error) as error:
             self._fail(error)
             return False

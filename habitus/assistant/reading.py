@@ -22,6 +22,15 @@ TASK_AFTER_ALL = "Was that a task to do now?"
 
 
 @dataclass(frozen=True)
+class Remainder:
+    """What is left of a message for the agent to do or answer."""
+
+    task: str
+    complains: bool = False
+    """Whether the message also found fault with what was done before."""
+
+
+@dataclass(frozen=True)
 class MessageReader:
     store: Store
     home: Path
@@ -30,8 +39,8 @@ class MessageReader:
     conversation: str
     person: Person
 
-    async def read(self, text: str) -> str | None:
-        """Keeps what the message teaches, and returns what is left for the agent to do or answer."""
+    async def read(self, text: str) -> Remainder | None:
+        """Keeps what the message teaches, and returns the rest."""
         scheduling = Scheduling(self.store, self.home, self.model, self.person, self._notice)
         fixed_form = await scheduling.offer_fixed_form(text)
         if fixed_form == "kept":
@@ -44,7 +53,7 @@ class MessageReader:
             routed = await route(words, self.model, self.store.rules.active(), self._was_asked())
         except (BadOutput, ModelError) as error:
             self._say_unread(error)
-            return None if fixed_form else text
+            return None if fixed_form else Remainder(text)
         if fixed_form:  # It was declined, and may have been a wish that only opens as a routine does.
             if routed.teaches:
                 await self._learn(text, routed)
@@ -54,8 +63,8 @@ class MessageReader:
         taught = await self._learn(text, routed) if routed.teaches or routed.has("thanks") else False
         if routed.has("task"):
             parts = [part.words for part in routed.all("task") if part.words]
-            return " ".join(parts) if scheduled and parts else text
-        return None if taught or scheduled or any(noted) else text
+            return Remainder(" ".join(parts) if scheduled and parts else text, routed.has("complaint"))
+        return None if taught or scheduled or any(noted) else Remainder(text, routed.has("complaint"))
 
     async def offer_rule_from_edits(self, thread: str) -> None:
         """After a task in which the user edited a call as they had once before, offers to make that a rule."""

@@ -54,7 +54,7 @@ KNOWN = {
 
 def is_for_the_learner(schema):
     return bool(
-        {"parts", "kind", "operations", "verdicts", "routines", "when", "outdated"}
+        {"parts", "kind", "operations", "verdicts", "routines", "when", "outdated", "skill"}
         & set((schema or {}).get("properties", ()))
     )
 
@@ -79,6 +79,8 @@ class Teacher:
         """What it makes of a routine, in order. Each is a list of filled forms."""
         self.outdated = []
         """The ids of the facts that it takes a new one to contradict, or an error to raise."""
+        self.skill = None
+        """What it would keep of a task that was put right."""
 
     @property
     def seen(self):
@@ -102,6 +104,8 @@ class Teacher:
             if isinstance(self.outdated, Exception):
                 raise self.outdated
             return {"outdated": self.outdated}
+        if "skill" in asked:
+            return {"skill": self.skill}
         if "routines" in asked:
             return {"routines": self.schedules.pop(0)}
         if "when" in asked:

@@ -1,0 +1,1 @@
+"""Offers to keep, as a skill, how a task was put right."""
