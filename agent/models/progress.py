@@ -9,6 +9,8 @@ from habitus.checkers.records import ToolSpec
 
 INSTRUCTING_TOOLS = ("harness.load_skill",)
 """Their results say how to do the task, so a plan that was made before reading one is out of date."""
+ACTING_TOOLS = ("harness.run_script", "harness.delegate")
+"""They are marked as reads, because each change that they make is a call of its own. The model does not see those."""
 
 
 @dataclass
@@ -59,5 +61,8 @@ class Progress:
                 self.has_written = True
                 if name in self.writes_left and not failed:
                     self.writes_left.remove(name)
+        if called in ACTING_TOOLS and not failed:
+            self.has_written = True
+            self.has_only_looked = False
         if called in INSTRUCTING_TOOLS and not failed:
             self.plan = None

@@ -61,6 +61,30 @@ class AskedQuestion(Frozen):
     rule: str | None = None
 
 
+class Candidate(Frozen):
+    """One of the tries at a task that a method could have chosen, or that it learned from."""
+
+    origin: str
+    """Who wrote its harness, such as `base` or `composer`. In a course it is `practice` or `exam`."""
+    harness: dict[str, str]
+    trace: tuple[Call, ...]
+    results: tuple[str, ...]
+    deliverable: str
+    score: float | None = None
+    """By the case's checks. No editor or selector has seen it."""
+    fault: str | None = None
+    chosen: bool = False
+
+
+class Comparison(Frozen):
+    """What the selector said of two candidates, which are given by their places in the list."""
+
+    a: int
+    b: int
+    better: str
+    reason: str
+
+
 class Line(Rollout):
     id: str
     persona: str
@@ -101,6 +125,10 @@ class Line(Rollout):
     regret: float | None = None
     """How much better the best candidate scored than the one that was chosen."""
     edits: int | None = None
+    candidates: tuple[Candidate, ...] | None = None
+    comparisons: tuple[Comparison, ...] | None = None
     reviews: int | None = None
+    lessons_in_practice: int | None = None
+    """How many of the Educator's lessons reached the Student in the middle of a try."""
     teacher_tokens: Usage | None = None
     """The editors' or the Educator's."""

@@ -22,6 +22,7 @@ def learn(
     ] = "issue_guided",
     model: UsersModel = None,
     educator: Annotated[str | None, typer.Option(metavar="MODEL", help="The teacher. By default, --model.")] = None,
+    window: Annotated[int, typer.Option(min=1, max=1_000, help="How many calls pass before a review.")] = 2,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the package to DIR/NAME.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -45,7 +46,7 @@ def learn(
         parts = open_parts(folders.cache(), terminal.users_model(model), educator, bool(read.anchor.world))
         async with parts as (backend, teacher, engine):
             anchor = await Exam.of(read.anchor, beside, Solver(backend, max_steps=30), engine)
-            taught = await methods.learn(read.brief, anchor, SocraticMethod(schedule=schedule), teacher)
+            taught = await methods.learn(read.brief, anchor, SocraticMethod(schedule=schedule, window=window), teacher)
             scores = {}
             for name, harness in (("with_skill", mounted(read.name, taught.package)), ("without", {})):
                 scores[name] = fmean([anchor.score(await anchor.trial.attempt(harness, n)) for n in range(GATE_TRIES)])

@@ -15,6 +15,7 @@ from habitus.agent.harness import Harness
 from habitus.agent.loop import Agent
 from habitus.agent.models.messages import Backend
 from habitus.agent.models.model import Model
+from habitus.agent.models.steps import signature, without
 from habitus.agent.permission import Permission
 from habitus.agent.pipeline import Pipeline
 from habitus.agent.tools.files import Files
@@ -23,18 +24,17 @@ from habitus.checkers.records import Args, ToolSpec, User
 from habitus.checkers.rules import Rule
 from habitus.checkers.values import quote
 from habitus.harnesses.context.memory import stated, worth_stating
-from habitus.harnesses.evolution.attempts import Attempt, Watch, step
-from habitus.harnesses.folder import trees
+from habitus.harnesses.evolution.attempts import Attempt, ScriptRun, Watch, step
+from habitus.harnesses.folder import sandbox, trees
 from habitus.harnesses.folder.mount import Mount
 from habitus.harnesses.folder.trees import Tree
 from habitus.home import folders
 from habitus.home.gates import users_gate
 from habitus.improve.families import FamilyCase
+from habitus.improve.faults import fault_in_folder
 from habitus.memory_store.store import open_store
 from habitus.worlds.engine import Engine, World
 from habitus.worlds.seeds import digest, seed_from, today
-
-SOURCE_CHARACTERS = 2_000
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,27 @@ class Trial:
     """By the world's own verdict. It is for `Exam`, and no part of a `Task`."""
 
     @property
-    def sources(self) -> str:
-        return trees.listing(self.files, SOURCE_CHARACTERS)
+    def solver_is_small(self) -> bool:
+        return self.solver.backend.small
+
+    @property
+    def runs_scripts(self) -> bool:
+        return not self.world and sandbox.available()
+
+    def sources(self, characters: int) -> str:
+        return trees.listing(self.files, characters)
+
+    async def tools(self) -> list[str]:
+        if self.world:
+            async with self._copy() as (toolset, _, _):
+                specs = toolset.tools
+        else:
+            specs = Files.workspace(Path()).toolset().tools
+        return [signature(tool.name, without(tool, tool.extras)) for tool in specs]
+
+    async def run_script(self, harness: Tree, script: str, arguments: Sequence[str] = ()) -> ScriptRun:
+        outcome = await sandbox.run(harness, script, arguments, self.files)
+        return ScriptRun(outcome.failed, outcome.output, trees.diff(self.files, outcome.files))
 
     async def attempt(self, harness: Tree, draw: int, watch: Watch | None = None) -> Attempt:
         """Arms that need the very same try share it."""
@@ -105,12 +124,16 @@ class Trial:
                 agent = Agent(model, pipeline, toolset.tools, "try", solver.max_steps)
                 run = await mount.run(agent, self.request, told, when=today(now))
                 done = [r.call for r in store.journal.of_thread("try") if r.writes and r.call.outcome == "ok"]
-            files = trees.read_tree(folder) if folder else {}
-            made = (
-                trees.diff(self.files, files) if folder else "\n".join(f"{c.tool} {quote(c.args, 600)}" for c in done)
-            )
+            if folder:
+                files = trees.read_tree(folder)
+                made, fault = trees.diff(self.files, files), fault_in_folder(self.request, done, self.files, files)
+            else:
+                files = {}
+                made = "\n".join(f"{call.tool} {quote(call.args, 600)}" for call in done)
+                fault = None if done else "did nothing"
+            deliverable = made or f"Nothing changed. Answer: {run.answer}"
             notes = (*mount.notes(self.request), *told)
-            attempt = Attempt(harness, run, made or f"Nothing changed. Answer: {run.answer}", files, notes, model.usage)
+            attempt = Attempt(harness, run, deliverable, files, notes, model.usage, fault)
             if world and await world.completed():
                 self.completed.add(attempt)
         return attempt

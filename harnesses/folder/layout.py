@@ -46,6 +46,12 @@ class Page:
         return f"---\n{head}---\n{self.body.strip()}\n".encode(errors="replace")
 
 
+def described(script: str, description: str) -> bytes:
+    """A script with its description as the first line, which is what the agent is told of it."""
+    head = f"# {' '.join(description.split())}\n" if description.strip() else ""
+    return (head + script.removeprefix(head)).encode(errors="replace")
+
+
 def mounted(name: str, package: Tree) -> Tree:
     """A harness that holds that one skill."""
     return {f"skills/{name}/{path}": content for path, content in package.items()}

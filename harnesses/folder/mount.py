@@ -78,14 +78,17 @@ class Mount:
     def notes(self, task: str) -> list[str]:
         """The always-on text, cues for what loads on demand, and the skill that the task itself cues.
 
-        A small model takes any cue here as an order, so a skill gets one only if it shares a word with the task.
+        A small model takes any cue here as an order, so a skill and its scripts get one only if it shares a word with
+        the task.
         """
         skills, triggered = self._skills, self._triggered(task)
         texts = [text_of(self.tree.get(path, b"")) for path in layout.ALWAYS_ON if path != layout.SYSTEM]
         texts += [skills[triggered].body] if triggered else []
         near = [name for name, fit in self._ranked(task)[:CUED_SKILLS] if fit and name != triggered]
         texts += [f"Call load_skill with {name} first if this fits: {skills[name].description}" for name in near]
-        texts += [f"You can call run_script with {path}. {self._summary(path)}" for path in self._scripts]
+        folders = ("scripts/", *(f"skills/{name}/" for name in (triggered, *near)))
+        cued = [path for path in self._scripts if path.startswith(folders)]
+        texts += [f"You can call run_script with {self._short_name(path)}. {self._summary(path)}" for path in cued]
         texts += [f"You can call delegate with {n}: {p.description}" for n, p in layout.subagents(self.tree).items()]
         return [line.removeprefix("- ").rstrip() for text in texts for line in text.splitlines() if line.strip()]
 
@@ -111,7 +114,7 @@ class Mount:
 
     async def run_script(self, script: str, arguments: Sequence[str] = ()) -> str:
         """Run one of the scripts on the files."""
-        found = [path for path in self._scripts if f"/{path}".endswith(f"/{script}")]
+        found = self._scripts_called(script)
         if len(found) != 1 or "\0" in "".join(arguments):
             raise Refusal(unknown("script", script, self._scripts))
         before = trees.read_tree(self.workspace, self.hidden) if self.workspace else {}
@@ -145,6 +148,15 @@ class Mount:
     def _scripts(self) -> list[str]:
         return layout.scripts(self.tree) if layout.scripts(self.tree) and sandbox.available() else []
 
+    def _scripts_called(self, name: str) -> list[str]:
+        return [path for path in self._scripts if path == name] or [
+            path for path in self._scripts if path.endswith(f"/{name}")
+        ]
+
+    def _short_name(self, path: str) -> str:
+        name = path.rpartition("/")[2]
+        return name if self._scripts_called(name) == [path] else path
+
     def _summary(self, path: str) -> str:
         comments = (line for line in text_of(self.tree[path]).splitlines()[:3] if line.startswith(("# ", '"""')))
         return next(comments, "").strip('#" ')[:200]
@@ -161,6 +173,8 @@ class Mount:
 
     def _catalogue(self, task: str) -> str:
         """In the order of their names, so that the prompt's prefix stays the same from task to task."""
+        if self._skills.keys() == {self._triggered(task)}:  # The only skill is in the prompt already.
+            return ""
         nearest = sorted(self._ranked(task)[:CUED_SKILLS])
         lines = [f"- {name}: {self._skills[name].description}" for name, _ in nearest]
         return "\n".join(["Skills, each only for tasks of its own kind:", *lines]) if lines else ""

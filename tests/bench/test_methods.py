@@ -18,6 +18,13 @@ def test_a_run_stops_at_max_tokens_resumes_and_is_reported(write, provider, out,
     lines, asked = read_episodes(out), len(provider.requests)
     if method == "refine":  # the selector was scripted to pick the worse one
         assert (scores, [line.regret for line in lines]) == ([(0.5, 0)] * 2, [0, 0, 0.5, 0.5])
+        tries = [(one.origin, one.score, one.chosen, one.trace[0].args["content"]) for one in lines[-1].candidates]
+        assert tries[:3] == [
+            ("base", 0.5, True, "quiet"),
+            ("base", 0.5, False, "quiet"),
+            ("invariant", 1, False, "LOUD"),
+        ]
+        assert {(said.a, said.b, said.better) for said in lines[-1].comparisons} == {(0, 2, "A"), (2, 0, "B")}
     else:
         assert scores == [(0.5, 0), (1, 2)]
     habitus(*command)

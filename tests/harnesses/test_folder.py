@@ -53,6 +53,14 @@ def test_a_short_skill_that_fits_is_loaded_however_many_long_ones_fit_better():
     assert "By year." in Mount(from_text(tree)).notes("Sort my old tax files")
 
 
+@sandboxed
+@pytest.mark.parametrize(("task", "cued"), [("Sort my tax files", True), ("Call Leo", False)])
+def test_a_skills_script_is_urged_only_with_its_skill(task, cued):
+    tree = {"skills/tax/SKILL.md": "---\nname: tax\ndescription: Sort tax files.\n---\nBy year."}
+    notes = Mount(from_text(tree | {"skills/tax/scripts/sort.py": "# Sorts them."})).notes(task)
+    assert ("You can call run_script with sort.py. Sorts them." in notes) == cued
+
+
 async def test_a_subagent_has_a_context_of_its_own_and_the_same_rules():
     def solve(prompt):
         helper = [COPY, ("files.delete", {"path": "a.txt"})]

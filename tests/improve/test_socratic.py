@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from habitus.harnesses.evolution.socratic.course import SocraticMethod
+from habitus.harnesses.folder import sandbox
 from habitus.improve.families import FOLDER, read_family
 from habitus.improve.methods import learn
 from habitus.improve.trials import Exam, Solver
@@ -27,9 +28,9 @@ held_out: [{task: HELD OUT, checks: [{file: out.txt}]}]
 def taught(write):
     family, beside = read_family(str(write("family.yaml", FAMILY).parent))
 
-    async def taught(model, schedule, educator=None):
+    async def taught(model, schedule, educator=None, **method):
         anchor = await Exam.of(family.anchor, beside, Solver(model, max_steps=50), None)
-        return await learn(family.brief, anchor, SocraticMethod(schedule=schedule), educator or model)
+        return await learn(family.brief, anchor, SocraticMethod(schedule=schedule, **method), educator or model)
 
     return taught
 
@@ -51,7 +52,7 @@ async def test_a_fixed_window_reviews_every_ten_calls_with_one_follow_up_and_a_c
         return {"lesson": "Look again." if len(model.seen["Review"]) <= 5 else None}
 
     model = Roles(solve=lambda prompt: [("files.search", {"query": str(n)}) for n in range(12)], Review=lessons)
-    course = await taught(model, "fixed_window")
+    course = await taught(model, "fixed_window", window=10)
     kinds = "".join(
         event[0] if event.startswith(("Educator", "A fresh")) else "s" if "->" in event else "c"
         for event in course.events
@@ -82,6 +83,68 @@ async def test_an_issue_is_verified_by_a_change_and_a_pass_and_the_educators_vie
     course = await taught(model := Roles(Review=lambda prompt: {"lesson": "Again."}), "issue_guided")
     assert [(issue.parent, issue.state) for issue in course.issues.all][:2] == [(None, "open"), (1, "open")]
     assert (len(course.issues.all), model.seen["Review"][-1].count("Issue ")) == (5, 3)
+
+
+@pytest.mark.parametrize(("schedule", "arrives"), [("fixed_window", True), ("issue_guided", True), ("post_hoc", False)])
+async def test_a_lesson_arrives_during_a_try_of_two_calls_and_every_schedule_sees_every_call(taught, schedule, arrives):
+    def solve(prompt):
+        return [("files.search", {"query": f"try {len(model.seen['solve'])}"}), COPY]
+
+    model = Roles(solve=solve, Review=lambda prompt: {"lesson": "Look again."})
+    course = await taught(model, schedule)
+    assert any("Your Educator says" in result for result in model.seen["results"]) == arrives
+    assert bool(course.lessons_in_practice) == arrives
+    searches = [event for event in course.events if "files.search" in event]
+    assert len(searches) == 3
+    times_shown = [sum(search in review for review in model.seen["Review"]) for search in searches]
+    assert times_shown == [1, 1, 1] if schedule == "issue_guided" else times_shown[0] > times_shown[-1] > 0
+
+
+async def test_the_best_package_is_kept_and_not_the_last(taught):
+    steps = iter(["Mumble.", "Shout.", "Whisper."])
+
+    def solve(prompt):
+        return [(COPY[0], COPY[1] | {"content": "CHECKED" if "Shout." in prompt else "plain"})]
+
+    model = Roles(solve=solve, Commit=lambda prompt: {"instructions": [next(steps)], "summary": "", "evidence": ""})
+    course = await taught(model, "post_hoc")
+    assert (course.scores, course.package["SKILL.md"].endswith(b"- Shout.\n")) == ([0, 1, 0], True)
+
+
+async def test_an_early_stop_needs_a_pass_and_a_package_that_the_educator_has_seen(taught):
+    def rounds(**roles):
+        model = Roles(solve=lambda prompt: [(COPY[0], COPY[1] | {"content": "CHECKED"})], **roles)
+        return taught(model, "post_hoc", early_stop=True)
+
+    assert (await rounds()).scores == [1]
+    assert (await rounds(Review=lambda prompt: {"lesson": "Not general."})).scores == [1] * 3
+    assert (await taught(Roles(), "post_hoc", early_stop=True)).scores == [0] * 3
+
+
+@pytest.mark.skipif(not sandbox.available(), reason="it needs bubblewrap")
+@pytest.mark.parametrize("can_mend", [True, False])
+async def test_a_script_is_taken_only_once_it_runs_and_is_mended_from_its_traceback(taught, can_mend):
+    code = "import sys\nopen('out.txt', 'w').write(sys.argv[{}])"
+
+    def commit(prompt):
+        said = {"summary": "", "evidence": "", "instructions": ["Run it."]}
+        return said | {"script": code.format(2), "arguments": ["CHECKED"]}
+
+    def mend(prompt):
+        assert "IndexError" in prompt
+        return {"script": code.format(1 if can_mend else 2 + len(model.seen["Mend"])), "arguments": ["CHECKED"]}
+
+    def solve(prompt):
+        told = '{"script": "shout.py", "arguments": ["CHECKED"]}' in prompt
+        return [("harness.run_script", {"script": "shout.py", "arguments": ["CHECKED"]})] if told else []
+
+    model = Roles(solve=solve, Commit=commit, Mend=mend)
+    course = await taught(model, "post_hoc", rounds=1)
+    if can_mend:
+        assert (course.scores, sorted(course.package)) == ([1], ["SKILL.md", "scripts/shout.py"])
+    else:
+        assert (course.package, len(model.seen["Mend"])) == ({}, 2)
+    assert ("+CHECKED" if can_mend else "IndexError") in model.seen["Review"][0]
 
 
 async def test_the_baselines(taught):

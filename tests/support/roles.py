@@ -8,6 +8,20 @@ from habitus.agent.models.messages import Message, Reply, ToolCall, Usage
 COPY = ("files.write", {"path": "out.txt", "content": "plain"})
 
 
+def edits(*changes):
+    return {"diagnosis": "", "edits": [{"step": 1} | change for change in changes]}
+
+
+def preferring(word):
+    """A selector that takes the result with this word in it."""
+
+    def choose(prompt):
+        a, _, b = prompt.partition("Result A:")[2].partition("Result B:")
+        return {"reason": "", "better": "neither" if (word in a) == (word in b) else "A" if word in a else "B"}
+
+    return choose
+
+
 class Roles:
     """`solve` gives the calls for a prompt. The others answer by the title of the schema that is asked for."""
 
@@ -18,9 +32,9 @@ class Roles:
         self.seen = defaultdict(list)
         self.answers = {
             "solve": lambda prompt: [COPY],
-            "Edits": lambda prompt: {"edits": [{"step": 1, "component": "memory", "content": self._new("Note")}]},
+            "Edits": lambda prompt: edits({"component": "memory", "content": self._new("Note")}),
             "Composition": lambda prompt: {"decisions": [{"verdict": "kept"}] * prompt.count("\nEdit ")},
-            "Choice": lambda prompt: {"best": "1"},
+            "Choice": lambda prompt: {"reason": "", "better": "neither"},
             "Reflection": lambda prompt: {"effects": ["helped"] * prompt.count("\nEdit "), "lesson": None},
             "Commit": lambda prompt: {
                 "instructions": [self._new("Step")],

@@ -2,6 +2,7 @@
 
 from habitus.testing import _sample
 from tests.support.provider import Say, call, schema_of
+from tests.support.roles import preferring
 
 FAMILY = """
 name: shout
@@ -22,9 +23,13 @@ def respond(request):
         content = "LOUD" if "Shout." in request["messages"][1]["content"] else "quiet"
         return Say("Done.") if len(request["messages"]) > 2 else call("write", path="out.txt", content=content)
     prompt = request["messages"][-1]["content"]
-    answers = {"edits": [{"step": 1, "component": "memory", "content": "Shout."}], "instructions": ["Shout."]}
+    answers = {
+        "edits": [{"step": 1, "component": "memory", "content": "Shout."}],
+        "instructions": ["Shout."],
+        "script": "",
+    }
     answers |= {"decisions": [{"verdict": "kept"}] * 4, "effects": ["helped"] * 4, "lesson": None}
-    answers |= {"best": "1" if prompt.find("quiet") < prompt.find("LOUD") else "2"}
+    answers |= preferring("quiet")(prompt)
     return call("answer", **_sample(schema, schema) | answers)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from habitus.agent.models.messages import Backend, Usage
-from habitus.bench.lines import Cell, Line
+from habitus.bench.lines import Candidate, Cell, Comparison, Line
 from habitus.bench.methods.plan import MethodPlan
 from habitus.bench.recorder import tried
 from habitus.harnesses.evolution.attempts import Attempt
@@ -65,27 +65,56 @@ class MethodPlayer:
     async def _refine(self, exam: Exam, method: search.RefineMethod, library: Sequence[Experience]) -> Facts:
         refined = await methods.refine(exam.trial, {}, method, self._teacher, library)
         found = refined.search
+        places = {attempt.deliverable: place for place, attempt in reversed(list(enumerate(found.attempts)))}
         return _of(exam, refined.chosen) | {
             "tokens": sum((attempt.tokens for attempt in found.attempts), Usage()),
             "attempts": len(found.attempts),
             "edits": found.edits,
-            "regret": max(map(exam.score, found.pool)) - exam.score(refined.chosen),
+            "regret": max(map(exam.score, found.attempts)) - exam.score(refined.chosen),
+            "candidates": [
+                _candidate(attempt, origin, exam.score(attempt), chosen=attempt is refined.chosen)
+                for attempt, origin in found.origins.items()
+            ],
+            "comparisons": [
+                Comparison(a=places[a], b=places[b], **choice.model_dump())
+                for (a, b), choice in found.selector.choices.items()
+            ],
             "teacher_tokens": refined.editor_tokens,
             "state": refined.experience and refined.experience.model_dump(mode="json"),
         }
 
     async def _learn(self, anchor: Exam, method: course.SocraticMethod, family: Family) -> Facts:
         taught = await methods.learn(family.brief, anchor, method, self._teacher)
+        candidates = []
+        for number, (practice, package) in enumerate(zip(taught.practice, taught.packages, strict=True)):
+            exam = await anchor.trial.attempt(mounted(family.name, package), 0)  # It has been made, and is looked up.
+            candidates.append(_candidate(practice, "practice"))
+            candidates.append(_candidate(exam, "exam", anchor.score(exam), chosen=number == taught.best_round))
         return {
             "status": "ok",
             "instruction": anchor.trial.request,
-            "score": taught.scores[-1],
-            "completed": taught.scores[-1] == 1,
+            "score": max(taught.scores),
+            "completed": max(taught.scores) == 1,
+            "candidates": candidates,
             "reviews": taught.reviews,
+            "lessons_in_practice": taught.lessons_in_practice,
             "learner_tokens": taught.student_tokens,
             "teacher_tokens": taught.educator.usage,
             "state": {"package": as_text(taught.package), "scores": taught.scores, "events": taught.events},
         }
+
+
+def _candidate(attempt: Attempt, origin: str, score: float | None = None, chosen: bool = False) -> Candidate:
+    return Candidate(
+        origin=origin,
+        harness=as_text(attempt.harness),
+        trace=attempt.run.calls,
+        results=attempt.run.results,
+        deliverable=attempt.deliverable,
+        score=score,
+        fault=attempt.fault,
+        chosen=chosen,
+    )
 
 
 def _of(exam: Exam, attempt: Attempt) -> Facts:

@@ -49,8 +49,8 @@ def tables(manifest: Manifest, lines: Sequence[Line]) -> list[Table]:
     )
     means = {arm: family_means(own) for arm, own in arms.items()}
     rows = [[arm, *(f"{own[f]:.2f}" if f in own else "n/a" for f in families)] for arm, own in means.items()]
-    costs = _refining(arms) if manifest.method == "refine" else _learning(manifest, lines)
-    return [scores, Table("By family", "Mean scores.", ["Arm", *families], rows), costs]
+    details = [_refining(arms), _candidates(arms)] if manifest.method == "refine" else [_learning(manifest, lines)]
+    return [scores, Table("By family", "Mean scores.", ["Arm", *families], rows), *details]
 
 
 def _refining(arms: dict[str, list[Line]]) -> Table:
@@ -78,6 +78,8 @@ def _learning(manifest: Manifest, lines: Sequence[Line]) -> Table:
             arm,
             completion(own),
             f"{fmean(line.reviews or 0 for line in own):.1f}",
+            _mean(line.lessons_in_practice for line in own),
+            _with_a_script(own),
             _tokens(line.learner_tokens for line in own),
             _tokens(line.teacher_tokens for line in own),
         ]
@@ -85,7 +87,33 @@ def _learning(manifest: Manifest, lines: Sequence[Line]) -> Table:
         if (own := [line for line in courses if line.arm == arm])
     ]
     note = "Means for one skill, over its rounds. In expert authoring, the Student is the Educator's model."
-    return Table("Costs", note, ["Arm", "Anchor passed", "Reviews", "Student tokens", "Educator tokens"], rows)
+    header = ["Arm", "Anchor passed", "Reviews", "Lessons in practice", "Skills with a script"]
+    return Table("Costs", note, [*header, "Student tokens", "Educator tokens"], rows)
+
+
+def _candidates(arms: dict[str, list[Line]]) -> Table:
+    rows = []
+    for arm, own in arms.items():
+        by_origin = defaultdict(list)
+        for candidate in (candidate for line in own for candidate in line.candidates or ()):
+            by_origin[candidate.origin].append(candidate)
+        for origin, tries in by_origin.items():
+            scripted = sum(any(call.tool == "harness.run_script" for call in one.trace) for one in tries)
+            counts = [len(tries), scripted, sum(bool(one.fault) for one in tries), sum(one.chosen for one in tries)]
+            rows.append([arm, origin, f"{fmean(one.score or 0 for one in tries):.2f}", *map(str, counts)])
+    note = "Every try, by who wrote its harness. A faulty one did nothing or destroyed its own output."
+    return Table("Candidates", note, ["Arm", "Harness", "Score", "Tries", "Ran a script", "Faulty", "Chosen"], rows)
+
+
+def _with_a_script(courses: Sequence[Line]) -> str:
+    kept = [candidate for line in courses for candidate in line.candidates or () if candidate.chosen]
+    return str(sum(any("/scripts/" in path for path in one.harness) for one in kept)) if kept else "n/a"
+
+
+def _mean(counts: Iterable[int | None]) -> str:
+    """A run of an earlier release may not have recorded them."""
+    known = [count for count in counts if count is not None]
+    return f"{fmean(known):.1f}" if known else "n/a"
 
 
 def _tokens(usages: Iterable[Usage | None]) -> str:

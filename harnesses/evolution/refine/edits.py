@@ -21,19 +21,23 @@ class HarnessEdit(BaseModel):
     step: int
     """The moment of the trajectory that calls for it."""
     component: Component
-    content: str
     name: str = ""
     description: str = ""
+    content: str
 
     @property
     def path(self) -> str:
         return _PATHS.get(self.component, f"{self.component}.md").format(self.name)
 
+    def shown(self, characters: int) -> str:
+        return f"{self.path}: {self.content[:characters] or '(removed)'}"
+
     def __str__(self) -> str:
-        return f"{self.path}: {self.content[:600] or '(removed)'}"
+        return self.shown(600)
 
 
 class Edits(BaseModel):
+    diagnosis: str
     edits: list[HarnessEdit] = Field(max_length=3)
 
 
@@ -49,7 +53,7 @@ def applied(tree: Tree, edits: Sequence[HarnessEdit]) -> Tree:
         elif edit.path.endswith(".md"):
             result[edit.path] = layout.Page(edit.name, edit.description, edit.content).written()
         else:
-            result[edit.path] = edit.content.encode(errors="replace")
+            result[edit.path] = layout.described(edit.content, edit.description)
     return result
 
 

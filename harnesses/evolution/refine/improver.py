@@ -1,9 +1,8 @@
-"""The four roles of the improver: editor, composer, selector and reflector."""
+"""The improver's editors, its composer and its reflector."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from random import Random
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, create_model
@@ -12,22 +11,33 @@ from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.models.primers import primer
 from habitus.agent.prompts import prompt
 from habitus.checkers.forms import evolve
-from habitus.harnesses.evolution.attempts import Attempt, Task
+from habitus.harnesses.evolution.attempts import Attempt, Task, portion
 from habitus.harnesses.evolution.refine.edits import Edits, HarnessEdit, applied, flaws
 from habitus.harnesses.evolution.refine.library import Effect, Experience, LibraryLesson
 from habitus.harnesses.folder import layout
-from habitus.harnesses.folder.trees import as_text, listing
+from habitus.harnesses.folder.trees import Tree, as_text, listing
 
 M = TypeVar("M", bound=BaseModel)
 Scope = Literal["invariant", "domain", "unscoped"]
-REPLY_TOKENS = 900
+SMALL_MODEL_TOKENS = 900
+LARGE_MODEL_TOKENS = 4_000
 HISTORY = 4
+TRACEBACK_CHARACTERS = 600
+_CALLED_BY = {"script": "harness.run_script", "subagent": "harness.delegate"}
 
 
 @dataclass(frozen=True)
 class ProbeRun:
     edits: Sequence[HarnessEdit]
     attempt: Attempt
+    reference: Attempt
+    """The try that the edits were made for."""
+
+    def had_no_effect(self, edit: HarnessEdit) -> bool:
+        """Whether that is plain without a model: the result is the same, or the agent never used the component."""
+        called = {call.tool for call in self.attempt.run.calls}
+        unused = edit.component in _CALLED_BY and _CALLED_BY[edit.component] not in called
+        return unused or self.attempt.deliverable == self.reference.deliverable
 
 
 class EditVerdict(BaseModel):
@@ -43,13 +53,23 @@ class Improver:
     recalled: Sequence[Experience] = ()
 
     async def edit(self, scope: Scope, reference: Attempt, history: Sequence[ProbeRun], draw: int) -> list[HarnessEdit]:
-        harness, tried = listing(reference.harness, 2_000), [probe for probe in history if probe.edits][-HISTORY:]
+        model = self.model(draw)
         question = self._prompt(
-            "editor", scope=scope, reference=reference, harness=harness, history=tried, recalled=self.recalled
+            "editor",
+            model,
+            tools=await self.task.tools(),
+            scope=scope,
+            reference=reference,
+            harness=listing(reference.harness, portion(model)),
+            history=[probe for probe in history if probe.edits][-HISTORY:],
+            recalled=self.recalled[:1] if model.small else self.recalled,
         )
-        reply = await self._valid(
-            question, "editor", Edits, lambda r: flaws(reference.harness, r.edits, reference.steps), draw
-        )
+
+        async def problems(reply: Edits) -> list[str]:
+            found = flaws(reference.harness, reply.edits, reference.steps)
+            return found or await self._script_failures(reference.harness, reply.edits)
+
+        reply = await _valid(model, question, "editor", Edits, problems)
         return reply.edits if reply else []
 
     async def compose(self, reference: Attempt, probes: Sequence[ProbeRun], draw: int) -> list[tuple[HarnessEdit, str]]:
@@ -65,64 +85,83 @@ class Improver:
                 for e, d in pairs
             ]
 
-        def problems(reply: Any) -> list[str]:
-            return layout.flaws(applied(reference.harness, adopted(log(reply))), reference.harness)
+        async def problems(reply: Any) -> list[str]:
+            kept = adopted(log(reply))
+            found = layout.flaws(applied(reference.harness, kept), reference.harness)
+            return found or await self._script_failures(reference.harness, kept)
 
+        model = self.model(draw)
         form = create_model("Composition", decisions=(list[EditVerdict], _exactly(len(edits))))
-        reply = await self._valid(
-            self._prompt("probes", reference=reference, probes=probes), "composer", form, problems, draw
-        )
+        question = self._prompt("probes", model, reference=reference, probes=probes)
+        reply = await _valid(model, question, "composer", form, problems)
         return log(reply) if reply else [(edit, "dropped") for edit in edits]
 
-    async def select(self, pool: Sequence[Attempt], draw: int) -> Attempt:
-        """It sees each distinct deliverable once, shuffled, and nothing of where it came from. Of equals, the first."""
-        distinct = sorted({attempt.deliverable for attempt in pool})
-        Random(draw).shuffle(distinct)
-        results, chosen = {str(number): text for number, text in enumerate(distinct, 1)}, pool[0].deliverable
-        if len(results) > 1:
-            options: Any = Literal[tuple(results)]
-            shown = {label: text[: 6_000 // len(results)] for label, text in results.items()}
-            form, question = create_model("Choice", best=(options, ...)), self._prompt("selector", results=shown)
-            with suppress(BadOutput):
-                chosen = results[(await self.model(draw).fill(question, form, 32)).model_dump()["best"]]
-        return next(attempt for attempt in pool if attempt.deliverable == chosen)
-
     async def reflect(self, base: Attempt, chosen: Attempt, probes: Sequence[ProbeRun]) -> Experience:
-        probes = [probe for probe in probes if probe.edits]
-        edits = [str(edit) for probe in probes for edit in probe.edits]
+        """The model judges only the probes in which something came out differently."""
+        effects: list[tuple[str, Effect]] = []
+        telling = []
+        for probe in probes:
+            effects += [(str(edit), "no effect") for edit in probe.edits if probe.had_no_effect(edit)]
+            if rest := [edit for edit in probe.edits if not probe.had_no_effect(edit)]:
+                telling.append(ProbeRun(rest, probe.attempt, probe.reference))
+        judged, lesson = await self._judge(base, telling)
         new = as_text({path: data for path, data in chosen.harness.items() if base.harness.get(path) != data})
-        effects, lesson = ["confounded"] * len(edits), None
+        return Experience(task=self.task.request, adopted=new, effects=(*judged, *effects), lesson=lesson)
+
+    async def _judge(
+        self, base: Attempt, probes: Sequence[ProbeRun]
+    ) -> tuple[list[tuple[str, Effect]], LibraryLesson | None]:
+        edits = [str(edit) for probe in probes for edit in probe.edits]
         if edits:
+            model = self.model(0)
             form = create_model(
                 "Reflection", effects=(list[Effect], _exactly(len(edits))), lesson=(LibraryLesson | None, ...)
             )
+            question = self._prompt("probes", model, reference=base, probes=probes)
             with suppress(BadOutput):
-                question = self._prompt("probes", reference=base, probes=probes)
-                reply: Any = await self.model(0).fill(question, form, REPLY_TOKENS, primer(__file__, "reflector"))
-                effects, lesson = reply.effects, reply.lesson
-        return Experience(
-            task=self.task.request, adopted=new, effects=tuple(zip(edits, effects, strict=True)), lesson=lesson
-        )
+                reply: Any = await model.fill(question, form, _tokens(model), primer(__file__, "reflector"))
+                return list(zip(edits, reply.effects, strict=True)), reply.lesson
+        return [(edit, "confounded") for edit in edits], None
 
-    async def _valid(
-        self, question: str, role: str, form: type[M], problems: Callable[[M], list[str]], draw: int
-    ) -> M | None:
-        """One repair. After that there is no reply, and the harness is inherited as it was."""
-        model, examples = self.model(draw), primer(__file__, role)
-        with suppress(BadOutput):
-            reply = await model.fill(question, form, REPLY_TOKENS, examples)
-            if found := problems(reply):
-                again = prompt(__file__, "repair", question=question, answer=reply.model_dump_json(), flaws=found)
-                reply = await model.fill(again, form, REPLY_TOKENS, examples)
-            return None if problems(reply) else reply
-        return None
+    async def _script_failures(self, harness: Tree, edits: Sequence[HarnessEdit]) -> list[str]:
+        """Each new script is run once on a copy of the files, so that its author can mend it from the traceback."""
+        failures = []
+        for edit in (edit for edit in edits if edit.component == "script" and edit.content.strip()):
+            if not self.task.runs_scripts:
+                return ["No script can run here."]
+            ran = await self.task.run_script(applied(harness, edits), edit.path)
+            if ran.failed:
+                failures.append(f"{edit.path} failed when it was run:\n{ran.output[-TRACEBACK_CHARACTERS:]}")
+            elif not (ran.output or ran.changes):
+                failures.append(f"{edit.path} changed nothing and printed nothing when it was run.")
+        return failures
 
-    def _prompt(self, name: str, **values: Any) -> str:
-        return prompt(__file__, name, task=self.task, **values)
+    def _prompt(self, name: str, model: Model, **values: Any) -> str:
+        return prompt(__file__, name, task=self.task, portion=portion(model), small=model.small, **values)
 
 
 def adopted(log: Sequence[tuple[HarnessEdit, str]]) -> list[HarnessEdit]:
     return [edit for edit, verdict in log if verdict != "dropped"]
+
+
+async def _valid(
+    model: Model, question: str, role: str, form: type[M], problems: Callable[[M], Awaitable[list[str]]]
+) -> M | None:
+    """One repair. After that there is no reply, and the harness is inherited as it was."""
+    examples = primer(__file__, role)
+    with suppress(BadOutput):
+        reply = await model.fill(question, form, _tokens(model), examples)
+        if not (found := await problems(reply)):
+            return reply
+        answer = reply.model_dump_json(exclude_defaults=True)
+        again = prompt(__file__, "repair", question=question, answer=answer, flaws=found)
+        reply = await model.fill(again, form, _tokens(model), examples)
+        return None if await problems(reply) else reply
+    return None
+
+
+def _tokens(model: Model) -> int:
+    return SMALL_MODEL_TOKENS if model.small else LARGE_MODEL_TOKENS
 
 
 def _exactly(count: int) -> Any:

@@ -107,6 +107,13 @@ async def test_the_model_itself_says_whether_looking_up_is_enough(goal, asked_ag
     assert steps[-1].text == ("Finished." if goal == "answer" else "Finished. (Nothing was sent or changed.)")
 
 
+async def test_a_script_that_ran_counts_as_the_deed():
+    script = tool("harness.run_script", read_only=True, script="string")
+    runtime = Replies(plan("run_script"), {"run_script": {"script": "do.py"}}, DONE)
+    steps = await play(runtime, "Count them.", [script, WRITE], ["files.write out.txt: Saved."])
+    assert steps[-1].text == "Finished."
+
+
 async def test_a_deed_that_is_only_claimed_is_contradicted_where_the_user_reads_it():
     runtime = Replies(plan("find_people", "poke_people"), {"find_people": {}}, {"done": "I poked Leo."}, plan())
     pieces = []

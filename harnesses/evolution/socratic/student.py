@@ -1,0 +1,148 @@
+"""The Student, who alone writes the skill. Its script is run before it is taken, and mended from the traceback."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from habitus.agent.models.model import BadOutput, Model
+from habitus.agent.models.primers import primer
+from habitus.agent.prompts import as_json, prompt
+from habitus.harnesses.evolution.attempts import Task, portion
+from habitus.harnesses.evolution.socratic.brief import Brief, latest
+from habitus.harnesses.evolution.socratic.issues import Disposition, Issue
+from habitus.harnesses.folder import layout
+from habitus.harnesses.folder.layout import mounted
+from habitus.harnesses.folder.trees import Tree
+
+MENDS = 2
+SMALL_MODEL_TOKENS = 900
+LARGE_MODEL_TOKENS = 4_000
+OUTPUT_CHARACTERS = 500
+
+
+class Commit(BaseModel):
+    """A new version of the skill. A part that is left empty stays as it was."""
+
+    # A small model passes over whatever its schema lets it, so the script is asked for even where it will be empty.
+    model_config = ConfigDict(
+        json_schema_extra={"required": ["summary", "evidence", "script", "arguments", "instructions"]}
+    )
+
+    summary: str
+    evidence: str
+    script: str = ""
+    arguments: list[str] = Field(default_factory=list, max_length=12)
+    instructions: list[str] = Field(max_length=8)
+    issue: int | None = None
+    disposition: Disposition | None = None
+
+
+class Mend(BaseModel):
+    script: str
+    arguments: list[str] = Field(max_length=12)
+
+
+@dataclass(frozen=True)
+class Draft:
+    steps: tuple[str, ...] = ()
+    script: str = ""
+    arguments: tuple[str, ...] = ()
+    """Those with which the script does the practice case."""
+
+
+@dataclass
+class Student:
+    brief: Brief
+    anchor: Task
+    model: Model
+    draft: Draft = field(default_factory=Draft)
+    """The last that it wrote, which it goes on from even if that could not be used."""
+    package: Tree = field(default_factory=dict)
+    """The last that could be used."""
+
+    async def commit(self, events: Sequence[str], issues: Sequence[Issue]) -> tuple[Commit, str] | None:
+        """What it said, and what came of running its script or checking its package."""
+        question = self._prompt("student", events=latest(events, portion(self.model)), issues=issues)
+        try:
+            commit = await self.model.fill(question, Commit, self._tokens, primer(__file__, "student"))
+        except BadOutput:
+            return None
+        before, self.draft = self.draft, self._with(commit)
+        if self.draft == before:
+            return commit, ""
+        works, outcome = await self._try_script()
+        if works and (flaws := layout.flaws(mounted(self.brief.name, self._package()), {})):
+            works, outcome = False, " ".join(flaws)
+        if not works:
+            return commit, f"It was not taken. {outcome}"
+        self.package = self._package()
+        return commit, outcome
+
+    def _with(self, commit: Commit) -> Draft:
+        steps = tuple(step.strip() for step in commit.instructions if step.strip()) or self.draft.steps
+        if not self.anchor.runs_scripts:
+            return Draft(steps)
+        if commit.script.strip():
+            return Draft(steps, commit.script, tuple(commit.arguments))
+        return Draft(steps, self.draft.script, tuple(commit.arguments) or self.draft.arguments)
+
+    async def _try_script(self) -> tuple[bool, str]:
+        if not self.draft.script:
+            return True, ""
+        works, outcome = await self._run_script()
+        for _ in range(MENDS):
+            if works or not await self._mend(outcome):
+                break
+            works, outcome = await self._run_script()
+        return works, outcome
+
+    async def _run_script(self) -> tuple[bool, str]:
+        path = f"scripts/{self.brief.script}"
+        ran = await self.anchor.run_script(
+            {path: self.draft.script.encode(errors="replace")}, path, self.draft.arguments
+        )
+        call = f"Run with {as_json(self.draft.arguments)}, the script"
+        if ran.failed:
+            return False, f"{call} failed:\n{ran.output[-OUTPUT_CHARACTERS:]}"
+        if not (ran.changes or ran.output):
+            return False, f"{call} changed nothing and printed nothing."
+        printed = f"It printed: {ran.output[:OUTPUT_CHARACTERS]}" if ran.output else ""
+        return (
+            True,
+            f"{call} did this:\n{ran.changes[: portion(self.model)] or 'It changed no file.'}\n{printed}".strip(),
+        )
+
+    async def _mend(self, failure: str) -> bool:
+        """Whether the Student came up with something else."""
+        try:
+            question = self._prompt("mend", failure=failure)
+            mend = await self.model.fill(question, Mend, self._tokens, primer(__file__, "mend"))
+        except BadOutput:
+            return False
+        before = self.draft
+        self.draft = Draft(before.steps, mend.script if mend.script.strip() else before.script, tuple(mend.arguments))
+        return self.draft != before
+
+    def _package(self) -> Tree:
+        """The practice case's call is added as an example, since a solver finds its own arguments best by analogy."""
+        brief, draft = self.brief, self.draft
+        steps = list(draft.steps)
+        script = {}
+        if draft.script:
+            script[f"scripts/{brief.script}"] = draft.script.encode(errors="replace")
+        if draft.script and draft.arguments:
+            call = as_json({"script": brief.script, "arguments": draft.arguments})
+            steps.append(f"For another task, {as_json(self.anchor.request)}, the call was: run_script {call}")
+        if not (steps or script):
+            return {}
+        page = layout.Page(brief.name, brief.goal, "\n".join(f"- {step}" for step in steps))
+        return {"SKILL.md": page.written(), **script}
+
+    def _prompt(self, name: str, **values: object) -> str:
+        shown = {"brief": self.brief, "task": self.anchor, "draft": self.draft, "portion": portion(self.model)}
+        return prompt(__file__, name, **shown, **values)
+
+    @property
+    def _tokens(self) -> int:
+        return SMALL_MODEL_TOKENS if self.model.small else LARGE_MODEL_TOKENS
