@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from habitus.checkers.errors import InputError
 from habitus.checkers.forms import Form, Many, Text, misplaced, unknown
-from habitus.harnesses.evolution.socratic.course import Brief
+from habitus.harnesses.evolution.socratic.brief import Brief
 from habitus.harnesses.folder.layout import NAME
 from habitus.harnesses.folder.trees import Tree, from_text, read_tree, text_of
 from habitus.home.files import read_yaml
