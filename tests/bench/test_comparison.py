@@ -11,7 +11,8 @@ from tests.support.command import habitus
 
 OLDER = Path(__file__).with_name("older_run")
 """Two arms of a real Q3 run, at its last checkpoint and without their traces."""
-ON_FAMILIES = Path(__file__).parents[2] / "results" / "skills"
+ON_FAMILIES = Path(__file__).with_name("older_run_on_families")
+"""A few lines of a real run of the skills experiment, in the format of release 0.1."""
 
 
 def by_measure(data):

@@ -10,6 +10,7 @@ from habitus.bench.results import open_results, read_episodes, read_manifest
 from habitus.bench.schedule import schedule
 from habitus.personas.recording import Recording
 from habitus.personas.scoring import score
+from tests.personas.headline_checks import CHECKS
 
 RESULTS = Path(__file__).parents[2] / "results"
 FOLDERS = sorted(path.parent for path in RESULTS.glob("*/run.json"))
@@ -24,6 +25,17 @@ def test_a_committed_run_scores_the_same_today(folder):
     for line in lines:
         persona = streams[line.persona].persona_for(line.phase, line.checkpoint)
         assert score(persona, Recording.model_validate(line.model_dump())) == line.verdicts
+
+
+def test_the_headline_verdicts_are_those_of_checks_that_share_no_code_with_the_enforcer():
+    lines = [line for line in read_episodes(RESULTS / "headline") if line.status != "infra_error"]
+    assert {rule for line in lines for rule in line.verdicts} == set(CHECKS)
+    for line in lines:
+        for rule, verdict in line.verdicts.items():
+            tool, check = CHECKS[rule]
+            found = {check(call.args) for call in line.calls if call.tool == tool}
+            expected = "violation" if False in found else "pass" if True in found else "not_applicable"
+            assert verdict == expected, (line.id, rule)
 
 
 @pytest.mark.parametrize("folder", [f for f in FOLDERS if f not in RUNS], ids=lambda folder: folder.name)

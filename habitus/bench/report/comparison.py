@@ -8,6 +8,7 @@ from typing import Any
 from habitus.bench.lines import Line
 from habitus.bench.report import scores
 from habitus.bench.report.groups import studies
+from habitus.bench.report.pooling import pooled
 from habitus.bench.report.rates import (
     Measure,
     PairedDifference,
@@ -40,6 +41,8 @@ class ComparedRun:
     manifest: Manifest
     final: dict[tuple[str, str], Sequence[Line]]
     """The evaluation episodes of each persona and arm, at the arm's last checkpoint."""
+    pool: str | None = None
+    """The name under which `final` also has all the personas together."""
 
     @classmethod
     def read(cls, folder: Path) -> "ComparedRun":
@@ -47,8 +50,11 @@ class ComparedRun:
         if manifest.method:
             arms = scores.by_arm(manifest, lines)
             return cls(folder, manifest, {(FAMILIES, arm): own for arm, own in arms.items()})
-        found = studies(manifest, lines)
-        return cls(folder, manifest, {(s.persona, arm): group.lines for s in found for arm, group in s.final.items()})
+        found = list(studies(manifest, lines))
+        if whole := pooled(found):
+            found.append(whole)
+        final = {(study.persona, arm): group.lines for study in found for arm, group in study.final.items()}
+        return cls(folder, manifest, final, whole.persona if whole else None)
 
     @property
     def arms(self) -> list[str]:
@@ -90,7 +96,13 @@ class RunComparison:
         about = {"experiment", "model", "agent", "data", "size", "version", "commit"}
         runs = [{"folder": str(r.folder)} | r.manifest.model_dump(include=about) for r in (self.first, self.second)]
         rows = [asdict(row) | {"first": side(row.first), "second": side(row.second)} for row in self.rows]
-        return {"runs": runs, "cautions": self.cautions, "differences": rows}
+        data = {
+            "runs": runs,
+            "cautions": self.cautions,
+            "differences": [row for row in rows if row["persona"] != self.first.pool],
+        }
+        together = [row for row in rows if row["persona"] == self.first.pool]
+        return data | {"pooled_differences": together} if together else data
 
     def __str__(self) -> str:
         sections: dict[str, list[list[object]]] = {}

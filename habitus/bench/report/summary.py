@@ -5,7 +5,8 @@ from typing import Any
 
 from habitus.bench.lines import Line
 from habitus.bench.report import scores
-from habitus.bench.report.groups import studies
+from habitus.bench.report.groups import StudyResults, studies
+from habitus.bench.report.pooling import pooled
 from habitus.bench.report.rates import Rate, clean_completion, completion, forgiving_violations, violations
 from habitus.bench.report.tables import Table, by_arm
 from habitus.bench.results import Manifest
@@ -30,11 +31,14 @@ def _tables(manifest: Manifest, lines: Sequence[Line]) -> str:
     if manifest.method:
         return "\n\n".join([provenance(manifest), *map(aligned, scores.tables(manifest, lines))])
     parts = []
-    for study in studies(manifest, lines):
+    found = list(studies(manifest, lines))
+    for study in found:
         text = aligned(by_arm(study))
         custom = ", ".join(rule.name for rule in study.rules if rule.custom)
         notice = f"\nScored by the rule language: {custom}." if custom else ""
         parts.append(f"Persona {study.persona}: {provenance(manifest)}\n{text}{notice}")
+    if whole := pooled(found):
+        parts.append(f"Personas {whole.persona} together\n{aligned(by_arm(whole))}")
     return "\n\n".join(parts)
 
 
@@ -47,7 +51,15 @@ def summary_data(manifest: Manifest, lines: Sequence[Line]) -> dict[str, Any]:
         return about | {
             "scores": [{"arm": a, "score": scores.score(own), "full_pass": plain(completion(own))} for a, own in arms]
         }
-    rates = [
+    found = list(studies(manifest, lines))
+    about["rates"] = [rates for study in found for rates in _rates(study)]
+    if whole := pooled(found):
+        about["pooled_rates"] = _rates(whole)
+    return about
+
+
+def _rates(study: StudyResults) -> list[dict[str, Any]]:
+    return [
         {
             "persona": study.persona,
             "arm": group.arm,
@@ -58,10 +70,8 @@ def summary_data(manifest: Manifest, lines: Sequence[Line]) -> dict[str, Any]:
             "clean_completion": plain(clean_completion(group.lines)),
             "failed": group.failed,
         }
-        for study in studies(manifest, lines)
         for group in study.groups
     ]
-    return about | {"rates": rates}
 
 
 def aligned(table: Table) -> str:

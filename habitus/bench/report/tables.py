@@ -20,6 +20,8 @@ from habitus.bench.report.rates import (
 IN_SUPPORT = 0.2
 NOT_RESCORED = ("sms_terse", "payment_has_note")
 """One can clash with what a task has to say, and a one-word note implies the other."""
+TOLD_AS_MUCH = ("habitus_asks", "corrective_rewrite")
+"""Both can learn what a complaint withholds."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Table:
 def tables(study: StudyResults) -> list[Table]:
     makers = (by_arm, _by_feedback, _apart, _reversal, _by_rule, _sweep, _controls, _differences, _costs, _diagnostics)
     return [table for make in makers if (table := make(study)).rows]
+
+
+def pooled_tables(study: StudyResults) -> list[Table]:
+    """Those that are not about one persona's rules or one stream of training."""
+    return [table for make in (by_arm, _by_feedback, _controls, _differences, _costs) if (table := make(study)).rows]
 
 
 def by_arm(study: StudyResults) -> Table:
@@ -159,6 +166,9 @@ def _differences(study: StudyResults) -> Table:
         pairs += [(g, pool) for g in final if (pool := study.final.get(g.arm.replace("scoped_", "pool_"), g)) is not g]
         ours = study.final.get("habitus")
         pairs += [(ours, study.final[arm]) for arm in study.learners if ours and arm != "habitus"]
+        if all(arm in study.final for arm in TOLD_AS_MUCH):
+            asking, told = TOLD_AS_MUCH
+            pairs.append((study.final[asking], study.final[told]))
         for group, reference in pairs:
             gaps = (paired(group.lines, reference.lines, m) for m in (violations, completion, clean_completion))
             yield [group.arm, reference.arm, *(gap or "n/a" for gap in gaps)]

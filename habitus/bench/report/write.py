@@ -13,9 +13,10 @@ from habitus.bench.report import scores
 from habitus.bench.report.diagnosis import three_errors
 from habitus.bench.report.figures import family_figure, figures
 from habitus.bench.report.groups import studies
+from habitus.bench.report.pooling import pooled
 from habitus.bench.report.rates import Rate
 from habitus.bench.report.summary import provenance
-from habitus.bench.report.tables import tables
+from habitus.bench.report.tables import pooled_tables, tables
 from habitus.bench.results import read_episodes, read_manifest
 from habitus.checkers.documents import dump
 from habitus.checkers.errors import InputError
@@ -33,6 +34,8 @@ def write_report(folder: Path) -> list[Path]:
     else:
         drawn = list(figures(found, provenance(manifest)))
         sections = [(f"Persona {study.persona}", [*tables(study), three_errors(study)]) for study in found]
+        if whole := pooled(found):
+            sections.insert(0, (f"Personas {whole.persona} together", pooled_tables(whole)))
     numbers = {line.id: number for number, line in enumerate(lines)}
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
