@@ -28,11 +28,13 @@ from habitus.agent.models.steps import (
     step_names,
     step_schema,
     texts_schema,
+    tool_meant,
     without,
 )
 from habitus.agent.models.transcript import NOTHING_CHANGED, Transcript
 from habitus.agent.prompts import as_json
 from habitus.checkers.fields import Schema
+from habitus.checkers.forms import evolve
 from habitus.checkers.records import Args, ToolSpec
 
 MOST_DRAWS = 8
@@ -79,15 +81,26 @@ class Actuator:
         return any(not tool.read_only for name, tool in self._tools.items() if name in new_names)
 
     async def _plan(self, names: list[str]) -> None:
+        """The names are written freely at first, since a schema would finish `add_task` as `add_song_to_playlist`."""
         self._transcript.ask_for_plan()
-        written = await self._sample(plan_schema(names))
-        try:
-            plan = Plan(goal=written[GOAL], tools=written[PLAN])
-        except (KeyError, ValidationError) as error:
-            raise FlawedReply("malformed") from error
+        plan = await self._draw_plan(plan_schema())
+        meant = [tool_meant(written, self._tools) for written in plan.tools]
+        if unknown := [written for written, name in zip(plan.tools, meant, strict=True) if name is None]:
+            self._transcript.remind(f"There is no tool {as_json(unknown[0])}. Plan with the tools of the list.")
+            plan = await self._draw_plan(plan_schema(names))
+            self._transcript.forget_reminder()
+        else:
+            plan = evolve(plan, tools=tuple(name for name in meant if name in names))
         self._plans.append(plan)
         self._transcript.add_plan(plan)
         self._progress.adopt(plan)
+
+    async def _draw_plan(self, schema: Schema) -> Plan:
+        written = await self._sample(schema)
+        try:
+            return Plan(goal=written[GOAL], tools=written[PLAN])
+        except (KeyError, ValidationError) as error:
+            raise FlawedReply("malformed") from error
 
     async def _more_to_do(self) -> bool:
         """Let the model plan again, with no write that it had not meant to make. If it plans none, it is done."""
@@ -110,7 +123,7 @@ class Actuator:
         if not (dates and self._today):
             return args
         self._transcript.remind(coming_week(self._today))
-        again = (await self._sample(texts_schema(name, dates))).get(name)
+        again = (await self._sample(texts_schema(name, self._tools[name], dates))).get(name)
         self._transcript.forget_reminder()
         if not isinstance(again, dict):
             raise FlawedReply("malformed")

@@ -10,7 +10,7 @@ from typing import Any
 
 from habitus.agent.models.messages import Message
 from habitus.agent.prompts import as_json
-from habitus.agent.tools.selection import short_names
+from habitus.agent.tools.selection import relevance, short_names
 from habitus.checkers.fields import Schema, resolve
 from habitus.checkers.forms import evolve
 from habitus.checkers.records import Args, ToolSpec
@@ -19,6 +19,7 @@ GOAL = "goal"
 PLAN = "plan"
 DONE = "done"
 LONGEST_PLAN = 12
+LONGEST_NAME = 128
 _PATTERNS = {
     "email": re.compile(r"(?<![\w.+'-])\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+"),
     "phone_number": re.compile(r"(?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\(?\d[\d ()-]{5,18}\d(?!\w)"),
@@ -114,12 +115,24 @@ def look_ups(tools: Mapping[str, ToolSpec], wanted: Sequence[str], evidence: Kno
     return {name: tool for name, tool in reads.items() if any(kind in tool.description for kind in wanted)} or reads
 
 
-def plan_schema(names: Sequence[str]) -> Schema:
+def plan_schema(names: Sequence[str] | None = None) -> Schema:
+    """Without `names`, the model may call a tool what it likes."""
+    name: Schema = {"type": "string", "maxLength": LONGEST_NAME} if names is None else {"enum": names}
     properties = {
         GOAL: {"enum": ["act", "answer"]},
-        PLAN: {"type": "array", "items": {"enum": names}, "maxItems": LONGEST_PLAN},
+        PLAN: {"type": "array", "items": name, "maxItems": LONGEST_PLAN},
     }
     return _object(properties, [GOAL, PLAN])
+
+
+def tool_meant(written: str, tools: Mapping[str, ToolSpec]) -> str | None:
+    """The tool of that name, or else the one that shares the most telling words with it. A tie has no answer."""
+    if written in tools:
+        return written
+    scores = relevance(written, list(tools.values()))
+    best = max(scores.values(), default=0)
+    nearest = [name for name, tool in tools.items() if scores[tool.name] == best]
+    return nearest[0] if best and len(nearest) == 1 else None
 
 
 def step_schema(tools: Mapping[str, ToolSpec], evidence: KnownIdentifiers, may_stop: bool) -> Schema:
@@ -129,9 +142,11 @@ def step_schema(tools: Mapping[str, ToolSpec], evidence: KnownIdentifiers, may_s
     return {"anyOf": steps}
 
 
-def texts_schema(step: str, arguments: Sequence[str]) -> Schema:
+def texts_schema(step: str, tool: ToolSpec, arguments: Sequence[str]) -> Schema:
     """A call with just these arguments, each a text."""
-    return _only(step, _object({name: {"type": "string"} for name in arguments}, arguments))
+    declared = _properties(tool)
+    texts = {name: {"type": "string"} | _date_format(declared.get(name, {})) for name in arguments}
+    return _only(step, _object(texts, arguments))
 
 
 def _arguments(tool: ToolSpec, evidence: KnownIdentifiers) -> Schema:
@@ -165,13 +180,18 @@ def _identifier(name: str, schema: Schema) -> str | None:
 def _plain(schema: Schema, root: Schema, depth: int = 0) -> Schema:
     """Only the keywords that every grammar supports. The pipeline holds the call to the rest."""
     schema = resolve(schema, root)
-    plain: Schema = {key: schema[key] for key in ("type", "enum", "const") if key in schema}
+    plain: Schema = {key: schema[key] for key in ("type", "enum", "const") if key in schema} | _date_format(schema)
     if depth < 4 and "items" in schema:
         plain["items"] = _plain(schema["items"], root, depth + 1)
     if depth < 4 and "properties" in schema:
         plain["properties"] = {name: _plain(item, root, depth + 1) for name, item in schema["properties"].items()}
         plain["required"] = schema.get("required", [])
     return plain
+
+
+def _date_format(schema: Schema) -> Schema:
+    """A signature does not say that an argument is a day, and a model that is not held to one adds a time to it."""
+    return {"format": "date"} if schema.get("format") == "date" else {}
 
 
 def _properties(tool: ToolSpec) -> dict[str, Schema]:

@@ -54,6 +54,8 @@ EVERYDAY = {
 
 _ACCOUNT = re.compile(r"login|logout|signup|password|verif|delete_account")
 _CHOICES = re.compile(r"value in \[('.*')\]")
+_DAY = "in YYYY-MM-DD format"
+"""How AppWorld's API docs mark an argument that is a day."""
 _PAGE = 20
 
 
@@ -121,6 +123,8 @@ def _property(parameter: Mapping[str, Any]) -> dict[str, Any]:
         schema["type"] = parameter["type"]
     elif str(parameter["type"]).startswith(("list", "array")):
         schema |= {"type": "array", "items": _item(parameter)}
+    if _DAY in parameter["description"]:
+        schema["format"] = "date"
     if choices := _CHOICES.search(" ".join(parameter["constraints"])):
         schema["enum"] = re.findall(r"'([^']*)'", choices[1])
     return schema if parameter["default"] is None else schema | {"default": parameter["default"]}

@@ -86,8 +86,44 @@ async def test_a_right_done_stands_and_the_planned_deletion_is_not_urged():
     steps = await play(runtime, "Write a.", [WRITE, DELETE], ["Written."], pieces.append)
     assert (called(steps), steps[-1].text) == ([("files.write", {"path": "a"})], "I wrote a.")
     assert "".join(pieces) == "I wrote a."
-    assert runtime.offered[-1]["plan"]["items"]["enum"] == ["delete_files"]
     assert not any("delete" in text for role, text in runtime.turns[-1] if role == "user")
+
+
+async def test_a_second_plan_cannot_bring_in_a_write_that_the_first_did_not_have():
+    runtime = Replies(plan("write_files"), {"done": "There is nothing to write."}, plan("delete_files"))
+    (step,) = await play(runtime, "Write a.", [WRITE, DELETE])
+    assert (step.calls, step.plans[-1].tools) == ((), ())
+
+
+ADD_SONG = tool("music.add_song", description="Put a song on a playlist.")
+CREATE_TASK = tool("todo.create_task", description="Add a to-do to a project.")
+
+
+@pytest.mark.parametrize("written", ["add_task", "todo.create_task", "newTask"])
+async def test_a_tool_that_the_plan_misnames_is_found_by_its_words_and_not_by_its_first_letters(written):
+    runtime = Replies(plan(written), {"create_task": {}})
+    (step,) = await play(runtime, "Add a task.", [FIND, ADD_SONG, CREATE_TASK])
+    assert step.plans == (Plan(goal="act", tools=("create_task",)),)
+    assert "enum" not in runtime.offered[0]["plan"]["items"]
+    assert set(runtime.offered[1]) == {"find_people", "create_task", "done"}
+
+
+@pytest.mark.parametrize("written", ["frobnicate", "change_files"])
+async def test_a_name_that_fits_no_tool_or_two_alike_has_the_plan_made_again_from_the_list(written):
+    runtime = Replies(plan(written), plan("write_files"), {"write_files": {"path": "a"}})
+    (step,) = await play(runtime, "Write a.", [FIND, WRITE, DELETE])
+    assert step.plans == (Plan(goal="act", tools=("write_files",)),)
+    assert runtime.offered[1]["plan"]["items"]["enum"] == ["find_people", "write_files", "delete_files"]
+    assert [any(written in text for _, text in turns) for turns in runtime.turns] == [False, True, False]
+
+
+async def test_an_argument_that_is_a_day_is_held_to_that_form_both_times():
+    parameters = {"properties": {"due": {"type": "string", "format": "date"}}}
+    drawn = {"create_task": {"due": "2027-01-01"}}
+    runtime = Replies(plan("create_task"), drawn, drawn)
+    model = Model(LocalBackend("double", runtime))
+    await model.act(opening("By Friday."), [evolve(CREATE_TASK, parameters=parameters)], today=date(2026, 12, 30))
+    assert [offered["create_task"]["properties"]["due"]["format"] for offered in runtime.offered[1:]] == ["date"] * 2
 
 
 async def test_an_early_done_is_taken_back_by_a_new_plan_and_never_shown():
@@ -263,4 +299,4 @@ async def test_a_tool_is_named_so_that_a_small_model_finds_it():
     tools = [WRITE, tool("files.write_all"), tool("habitus.find_tools", read_only=True)]
     runtime = Replies(plan(goal="answer"), DONE)
     await play(runtime, "Hello.", tools)
-    assert runtime.offered[0]["plan"]["items"]["enum"] == ["write_files", "write_all", "other_tools"]
+    assert list(runtime.offered[1]) == ["write_files", "write_all", "other_tools", "done"]
