@@ -173,3 +173,9 @@ async def test_a_worker_that_dies_is_an_error_and_is_replaced(engine):
         with pytest.raises(EngineError):
             await world.completed()
     assert await verdict(engine, "repay_1", solution(TASKS["repay_1"]))
+
+
+async def test_an_argument_that_the_api_docs_call_a_day_is_declared_as_one(engine):
+    async with engine.world("addtodo_3") as world:
+        tool = next(tool for tool in world.toolset.tools if tool.name == "todoist.create_task")
+    assert [name for name, schema in tool.parameters["properties"].items() if "format" in schema] == ["due_date"]
