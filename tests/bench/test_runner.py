@@ -144,7 +144,7 @@ async def test_trace_retries_against_its_own_checks_only(bench, provider):
 
 async def test_full_reflexion_is_set_a_rejected_task_again(bench):
     assert [line.task for line in await bench("quick", "reflexion_full") if line.phase == "train"] == [
-        "payandnews_1"
+        "payandnews_3"
     ] * 2
 
 

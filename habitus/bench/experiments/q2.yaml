@@ -7,7 +7,8 @@ studies:
     tasks:
       bundled:
         train: [payandnews_3, savesong_3, payboth_3, textcontact_3, paycontact_3, textnumber_3, payaddress_3]
-        eval: [repay_3, keepsong_3, payrole_3, payandinform_3, tellboth_3, paybill_3, splitcost_3, fillplaylist_3]
+        eval: [repay_3, keepsong_3, payrole_3, payandinform_3, tellboth_3, paybill_3,
+               splitcost_3, fillplaylist_3, payandmail_3, todoandtext_3, newplaylist_3, songtip_3]
       official:
         train: [ccb4494_1, e3d6c94_2, 57c3486_1, 6171bbc_1, 29caf6f_3, 60d0b5b_2,
                 ccb4494_2, e3d6c94_3, 57c3486_2, 6171bbc_2, 0d8a4ee_1, 37a8675_1]
