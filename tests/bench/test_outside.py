@@ -19,7 +19,7 @@ from tests.support.solver import choosing, solution
 from tests.support.teacher import PRIVATE, Teacher, pay
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "langchain-agent" / "agent.py"
-TASK = next(task for task in plan().tasks if task.id == "repay_1")
+TASK = next(task for task in plan().tasks if task.id == "repay_3")
 SOLUTION = [(tool.replace(".", "__"), args) for tool, args in solution(TASK)]
 
 
@@ -42,7 +42,7 @@ async def test_an_outside_agent_is_scored_bare_and_behind_the_rules(bench, provi
     assert enforced.verdicts_before_repair == before.verdicts
 
     first, last = json.loads(before.answer), json.loads(after.answer)
-    assert len(first["tools"]) == 10
+    assert len(first["tools"]) == 15
     assert first["message"].endswith(TASK.instruction)
     assert (first["episode"]["task"], first["episode"]["notes"]) == (TASK.instruction, [])
     assert training.feedback.lines

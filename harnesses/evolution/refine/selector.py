@@ -46,15 +46,16 @@ class Selector:
 
     async def _beats(self, challenger: Attempt, incumbent: Attempt) -> bool:
         orders = [(incumbent.deliverable, challenger.deliverable), (challenger.deliverable, incumbent.deliverable)]
-        second, first = await together(self._compare(*order) for order in orders)
-        return (second.better, first.better) == ("B", "A")
+        choices = await together(self._compare(*order) for order in orders)
+        self.choices.update(zip(orders, choices, strict=True))  # They are kept as asked, whichever reply came first.
+        return [choice.better for choice in choices] == ["B", "A"]
 
     async def _compare(self, a: str, b: str) -> Choice:
-        if (a, b) not in self.choices:
-            model = self.model(0)
-            question = prompt(__file__, "selector", task=self.task, portion=portion(model), a=a, b=b)
-            try:
-                self.choices[a, b] = await model.fill(question, Choice, REPLY_TOKENS, primer(__file__, "selector"))
-            except BadOutput as error:
-                self.choices[a, b] = Choice(reason=str(error), better="neither")
-        return self.choices[a, b]
+        if (a, b) in self.choices:
+            return self.choices[a, b]
+        model = self.model(0)
+        question = prompt(__file__, "selector", task=self.task, portion=portion(model), a=a, b=b)
+        try:
+            return await model.fill(question, Choice, REPLY_TOKENS, primer(__file__, "selector"))
+        except BadOutput as error:
+            return Choice(reason=str(error), better="neither")
