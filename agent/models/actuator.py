@@ -21,6 +21,7 @@ from habitus.agent.models.steps import (
     DONE,
     GOAL,
     PLAN,
+    SEARCH,
     KnownIdentifiers,
     kinds,
     look_ups,
@@ -81,19 +82,27 @@ class Actuator:
         return any(not tool.read_only for name, tool in self._tools.items() if name in new_names)
 
     async def _plan(self, names: list[str]) -> None:
-        """The names are written freely at first, since a schema would finish `add_task` as `add_song_to_playlist`."""
+        """While tools are hidden, a strange name may be one of theirs, so the plan is held to those that are shown."""
         self._transcript.ask_for_plan()
-        plan = await self._draw_plan(plan_schema())
-        meant = [tool_meant(written, self._tools) for written in plan.tools]
-        if unknown := [written for written, name in zip(plan.tools, meant, strict=True) if name is None]:
-            self._transcript.remind(f"There is no tool {as_json(unknown[0])}. Plan with the tools of the list.")
+        if SEARCH in self._tools:
             plan = await self._draw_plan(plan_schema(names))
-            self._transcript.forget_reminder()
         else:
-            plan = evolve(plan, tools=tuple(name for name in meant if name in names))
+            plan = await self._draw_plan_freely(names)
         self._plans.append(plan)
         self._transcript.add_plan(plan)
         self._progress.adopt(plan)
+
+    async def _draw_plan_freely(self, names: list[str]) -> Plan:
+        """A schema with the names would finish `add_task` as `add_song_to_playlist`, so it is only the last resort."""
+        plan = await self._draw_plan(plan_schema())
+        meant = [tool_meant(written, self._tools) for written in plan.tools]
+        if None not in meant:
+            return evolve(plan, tools=tuple(name for name in meant if name in names))
+        unknown = plan.tools[meant.index(None)]
+        self._transcript.remind(f"There is no tool {as_json(unknown)}. Plan with the tools of the list.")
+        plan = await self._draw_plan(plan_schema(names))
+        self._transcript.forget_reminder()
+        return plan
 
     async def _draw_plan(self, schema: Schema) -> Plan:
         written = await self._sample(schema)

@@ -18,6 +18,8 @@ from habitus.checkers.records import Args, ToolSpec
 GOAL = "goal"
 PLAN = "plan"
 DONE = "done"
+SEARCH = "other_tools"
+"""The tool that finds tools, which is there only while some are hidden."""
 LONGEST_PLAN = 12
 LONGEST_NAME = 128
 _PATTERNS = {
@@ -38,7 +40,7 @@ def step_names(tools: Sequence[ToolSpec]) -> dict[str, ToolSpec]:
     def plainer(name: str, tool: ToolSpec) -> str:
         server, _, verb = tool.name.partition(".")
         if name == "find_tools":
-            return "other_tools"
+            return SEARCH
         return f"{verb}_{server}" if verb.isalpha() and verb.islower() else name
 
     renamed = {plainer(name, tool): tool for name, tool in named.items()}

@@ -299,4 +299,4 @@ async def test_a_tool_is_named_so_that_a_small_model_finds_it():
     tools = [WRITE, tool("files.write_all"), tool("habitus.find_tools", read_only=True)]
     runtime = Replies(plan(goal="answer"), DONE)
     await play(runtime, "Hello.", tools)
-    assert list(runtime.offered[1]) == ["write_files", "write_all", "other_tools", "done"]
+    assert runtime.offered[0]["plan"]["items"]["enum"] == ["write_files", "write_all", "other_tools"]
