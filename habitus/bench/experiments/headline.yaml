@@ -1,4 +1,5 @@
-# Nothing was tuned on these personas or these tasks. Develop on the tasks of the users 3 to 6.
+# No learner was tuned on these personas. The steering was mended with these tasks in view, so their completion is a
+# development figure. Develop on the tasks of the users 3 to 6.
 name: headline
 title: Which method keeps to preferences that it was not developed on?
 studies:
