@@ -2,6 +2,7 @@
 
 import pytest
 
+from habitus.harnesses.evolution.refine.edits import Edits
 from habitus.harnesses.evolution.refine.library import read_library, shelve
 from habitus.harnesses.evolution.refine.search import RefineMethod
 from habitus.harnesses.folder import sandbox
@@ -152,6 +153,10 @@ async def test_an_invalid_edit_gets_one_repair_and_then_the_harness_is_inherited
     model = Roles(Edits=bad)
     assert (await run(model)).chosen.harness == {}
     assert [said in prompt for prompt in sorted(model.seen["Edits"], key=len)] == [False, False, True, True]
+
+
+def test_the_editors_schema_asks_for_all_that_a_skill_needs():
+    assert {"name", "description", "content"} <= set(Edits.model_json_schema()["$defs"]["HarnessEdit"]["required"])
 
 
 async def test_a_lesson_reaches_the_next_tasks_editors_and_not_its_agent(tmp_path):

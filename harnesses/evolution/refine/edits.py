@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from habitus.harnesses.folder import layout
 from habitus.harnesses.folder.trees import Tree, text_of
@@ -18,6 +18,9 @@ _PATHS = {
 
 
 class HarnessEdit(BaseModel):
+    # A small model passes over whatever its schema lets it, and a skill or a script with no name cannot be saved.
+    model_config = ConfigDict(json_schema_extra={"required": ["step", "component", "name", "description", "content"]})
+
     step: int
     """The moment of the trajectory that calls for it."""
     component: Component

@@ -22,6 +22,8 @@ editor:
         It delivered:
         wrote word.txt
         +harbour
+
+        If the result is wrong and a script can do the work, give the agent a script.
       - diagnosis: It judged the lengths by eye, and missed a longer word.
         edits:
           - step: 1
@@ -32,7 +34,7 @@ editor:
               words = open('poem.txt').read().split()
               with open('word.txt', 'w') as out:
                   out.write(max(words, key=len) + '\n')
-          - {step: 1, component: tool_guidance, content: Call run_script with longest-word.py. It does the whole task.}
+          - {step: 1, component: tool_guidance, name: "", description: "", content: Call run_script with longest-word.py. It does the whole task.}
     - - |-
         Request: Book a table for four at seven.
 
@@ -43,8 +45,6 @@ editor:
         diner.book {"people": 4, "time": "19:00"}
       - {diagnosis: The result meets the request., edits: []}
     - - |-
-        No script or plugin can run here.
-
         Request: Move my table booking to eight.
 
         Steps:
@@ -52,6 +52,8 @@ editor:
         2. Answered: Moved.
         It delivered:
         diner.book {"people": 2, "time": "20:00"}
+
+        No script or plugin can run here.
       - diagnosis: It guessed the number of people, and left the old booking standing.
         edits:
           - step: 1
