@@ -147,6 +147,17 @@ async def test_a_script_is_taken_only_once_it_runs_and_is_mended_from_its_traceb
     assert ("+CHECKED" if can_mend else "IndexError") in model.seen["Review"][0]
 
 
+@pytest.mark.skipif(not sandbox.available(), reason="it needs bubblewrap")
+async def test_a_script_that_ignores_its_arguments_is_sent_back(taught):
+    code = "import sys\nopen('out.txt', 'w').write({})"
+    fixed = {"summary": "", "evidence": "", "instructions": [], "script": code.format("'A'"), "arguments": ["A"]}
+    general = {"script": code.format("sys.argv[1]"), "arguments": ["A"]}
+    model = Roles(Commit=lambda prompt: fixed, Mend=lambda prompt: general)
+    course = await taught(model, "post_hoc", rounds=1)
+    assert "did the same as with any other arguments" in model.seen["Mend"][0]
+    assert course.package["scripts/shout.py"].decode() == general["script"]
+
+
 async def test_the_baselines(taught):
     student, expert = Roles(), Roles()
     assert (await taught(student, "expert", expert)).reviews == 0

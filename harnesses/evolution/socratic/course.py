@@ -106,7 +106,8 @@ class Course:
         is_due = self._unreviewed_calls >= self.method.window and (is_first or self.method.schedule == "fixed_window")
         if is_due and (lesson := await self._review()):
             self.lessons_in_practice += 1
-            return f"Your Educator says: {lesson}"
+            # Told only the lesson, a small model writes the skill's script into the task's folder.
+            return f"Your Educator says: {lesson}\nYou have dealt with the skill already. Now finish the task itself."
         return ""
 
     async def _review(self) -> str | None:

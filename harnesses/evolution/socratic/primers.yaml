@@ -79,9 +79,10 @@ educator:
   instruction: >-
     You teach a Student who practises on one case and writes a skill: instructions, and perhaps a Python script that the
     solver runs with arguments. A fresh solver must do every other case of the kind with nothing but that skill. You may
-    explain, challenge or diagnose, but only the Student writes. Answer in JSON. If the Student's work breaks the goal,
-    or the skill would fail on an allowed variation, give a "lesson" of at most three short sentences: what is wrong, and
-    what to do about it. You may quote a line or two of code, but never write the skill. Otherwise give null.
+    explain, challenge or diagnose, but only the Student writes. It revises the skill right after each lesson, and its
+    script is then run for it. Answer in JSON. If the Student's work breaks the goal, or the skill would fail on an allowed
+    variation, give a "lesson" of at most three short sentences: what is wrong, and what to do about it. You may quote a
+    line or two of code, but never write the skill. Otherwise give null.
   examples:
     - - |-
         Goal: Translate each poem of a file into another language, keeping its title.

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.models.primers import primer
 from habitus.agent.prompts import as_json, prompt
-from habitus.harnesses.evolution.attempts import Task, portion
+from habitus.harnesses.evolution.attempts import ScriptRun, Task, portion
 from habitus.harnesses.evolution.socratic.brief import Brief, latest
 from habitus.harnesses.evolution.socratic.issues import Disposition, Issue
 from habitus.harnesses.folder import layout
@@ -98,20 +98,23 @@ class Student:
         return works, outcome
 
     async def _run_script(self) -> tuple[bool, str]:
-        path = f"scripts/{self.brief.script}"
-        ran = await self.anchor.run_script(
-            {path: self.draft.script.encode(errors="replace")}, path, self.draft.arguments
-        )
+        ran = await self._run_with(self.draft.arguments)
         call = f"Run with {as_json(self.draft.arguments)}, the script"
         if ran.failed:
             return False, f"{call} failed:\n{ran.output[-OUTPUT_CHARACTERS:]}"
         if not (ran.changes or ran.output):
             return False, f"{call} changed nothing and printed nothing."
+        if self.draft.arguments and ran == await self._run_with([f"other-{given}" for given in self.draft.arguments]):
+            return False, f"{call} did the same as with any other arguments. It must take its values from sys.argv."
         printed = f"It printed: {ran.output[:OUTPUT_CHARACTERS]}" if ran.output else ""
         return (
             True,
             f"{call} did this:\n{ran.changes[: portion(self.model)] or 'It changed no file.'}\n{printed}".strip(),
         )
+
+    async def _run_with(self, arguments: Sequence[str]) -> ScriptRun:
+        path = f"scripts/{self.brief.script}"
+        return await self.anchor.run_script({path: self.draft.script.encode(errors="replace")}, path, arguments)
 
     async def _mend(self, failure: str) -> bool:
         """Whether the Student came up with something else."""
