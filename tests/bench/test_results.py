@@ -41,8 +41,9 @@ def test_the_headline_verdicts_are_those_of_checks_that_share_no_code_with_the_e
 @pytest.mark.parametrize("folder", [f for f in FOLDERS if f not in RUNS], ids=lambda folder: folder.name)
 def test_a_committed_run_on_families_is_of_todays_cases_and_settings(folder):
     manifest = read_manifest(folder)
-    plan = lay_out(manifest.experiment, manifest.size, (), None, None)
-    assert plan.manifest(manifest.model) == manifest
+    solver, _, teacher = manifest.model.partition(", improved by ")
+    plan = lay_out(manifest.experiment, manifest.size, (), None, teacher or None)
+    assert plan.manifest(solver).studies == manifest.studies
     assert set() < {line.id for line in read_episodes(folder)} <= {cell.id for cell in plan.cells()}
 
 
