@@ -155,6 +155,20 @@ async def test_an_invalid_edit_gets_one_repair_and_then_the_harness_is_inherited
     assert [said in prompt for prompt in sorted(model.seen["Edits"], key=len)] == [False, False, True, True]
 
 
+@sandboxed
+@pytest.mark.parametrize("can_mend", [True, False])
+async def test_a_small_editor_says_what_a_script_must_do_and_then_writes_it_apart(can_mend):
+    def script(prompt):
+        source = "in.txt" if can_mend and "FileNotFoundError" in prompt else "gone.txt"
+        return f"```python\nopen('out.txt', 'w').write(open('{source}').read())\n```"
+
+    model = Roles(Edits=edit("script", "Copy the file (all of it).", name="copy"), script=script)
+    model.small = True
+    probes = (await run(model)).search.probes
+    assert sum("Copy the file (all of it)." in prompt for prompt in model.seen["script"]) == 2
+    assert [["open('in.txt')" in edit.content for edit in probe.edits] for probe in probes] == [[True] * can_mend] * 2
+
+
 def test_the_editors_schema_asks_for_all_that_a_skill_needs():
     assert {"name", "description", "content"} <= set(Edits.model_json_schema()["$defs"]["HarnessEdit"]["required"])
 

@@ -22,6 +22,7 @@ axes: [the greeting]
 anchor: {task: Write a loud greeting to the output file., checks: [{file: out.txt, lines: [CHECKED]}]}
 held_out: [{task: HELD OUT, checks: [{file: out.txt}]}]
 """
+SCRIPTED = {"summary": "", "evidence": "", "instructions": [], "script_change": "Greet.", "arguments": ["A"]}
 
 
 @pytest.fixture
@@ -128,34 +129,46 @@ async def test_a_script_is_taken_only_once_it_runs_and_is_mended_from_its_traceb
 
     def commit(prompt):
         said = {"summary": "", "evidence": "", "instructions": ["Run it."]}
-        return said | {"script": code.format(2), "arguments": ["CHECKED"]}
+        return said | {"script_change": "Write the greeting.", "arguments": ["CHECKED"]}
 
-    def mend(prompt):
-        assert "IndexError" in prompt
-        return {"script": code.format(1 if can_mend else 2 + len(model.seen["Mend"])), "arguments": ["CHECKED"]}
+    def script(prompt):
+        return code.format(1 if can_mend and "IndexError" in prompt else 1 + len(model.seen["script"]))
 
     def solve(prompt):
         told = '{"script": "shout.py", "arguments": ["CHECKED"]}' in prompt
         return [("harness.run_script", {"script": "shout.py", "arguments": ["CHECKED"]})] if told else []
 
-    model = Roles(solve=solve, Commit=commit, Mend=mend)
+    model = Roles(solve=solve, Commit=commit, script=script)
     course = await taught(model, "post_hoc", rounds=1)
     if can_mend:
         assert (course.scores, sorted(course.package)) == ([1], ["SKILL.md", "scripts/shout.py"])
     else:
-        assert (course.package, len(model.seen["Mend"])) == ({}, 2)
+        assert (course.package, len(model.seen["script"])) == ({}, 3)
     assert ("+CHECKED" if can_mend else "IndexError") in model.seen["Review"][0]
 
 
 @pytest.mark.skipif(not sandbox.available(), reason="it needs bubblewrap")
 async def test_a_script_that_ignores_its_arguments_is_sent_back(taught):
     code = "import sys\nopen('out.txt', 'w').write({})"
-    fixed = {"summary": "", "evidence": "", "instructions": [], "script": code.format("'A'"), "arguments": ["A"]}
-    general = {"script": code.format("sys.argv[1]"), "arguments": ["A"]}
-    model = Roles(Commit=lambda prompt: fixed, Mend=lambda prompt: general)
+    model = Roles(
+        Commit=lambda prompt: SCRIPTED,
+        script=lambda prompt: code.format("sys.argv[1]" if "any other arguments" in prompt else "'A'"),
+    )
     course = await taught(model, "post_hoc", rounds=1)
-    assert "did the same as with any other arguments" in model.seen["Mend"][0]
-    assert course.package["scripts/shout.py"].decode() == general["script"]
+    assert course.package["scripts/shout.py"].decode() == code.format("sys.argv[1]")
+
+
+@pytest.mark.skipif(not sandbox.available(), reason="it needs bubblewrap")
+async def test_a_script_is_written_as_plain_text_with_the_lesson_in_view(taught):
+    code = r"import re, sys; print(re.sub(r'\d', '\n', sys.argv[1]))" + "\n"
+    model = Roles(
+        Commit=lambda prompt: SCRIPTED,
+        Review=lambda prompt: {"lesson": "Mind the digits."},
+        script=lambda prompt: f"Here it is:\n```python\n{code}```\nRun it so:\n```\nshout.py A\n```",
+    )
+    course = await taught(model, "post_hoc", rounds=1)
+    assert course.package["scripts/shout.py"].decode() == code
+    assert ["Mind the digits." in prompt for prompt in model.seen["script"]] == [False, True]
 
 
 async def test_the_baselines(taught):

@@ -23,7 +23,7 @@ def preferring(word):
 
 
 class Roles:
-    """`solve` gives the calls for a prompt. The others answer by the title of the schema that is asked for."""
+    """`solve` gives the calls for a prompt, and `script` gives text. The others answer by their schema's title."""
 
     name, max_tools, room = "roles", 64, 100_000
     small = False
@@ -46,6 +46,9 @@ class Roles:
 
     async def reply(self, request):
         usage = Usage(prompt=sum(len(message.text) for message in request.messages))
+        if not (request.schema or request.tools):
+            self.seen["script"].append(prompt := request.messages[-1].text)
+            return Reply(Message(role="assistant", text=self.answers["script"](prompt)), usage)
         if request.schema:
             role, prompt = request.schema["title"], request.messages[-1].text
             self.seen[role].append(prompt)

@@ -26,7 +26,7 @@ def respond(request):
     answers = {
         "edits": [{"step": 1, "component": "memory", "content": "Shout."}],
         "instructions": ["Shout."],
-        "script": "",
+        "script_change": "",
     }
     answers |= {"decisions": [{"verdict": "kept"}] * 4, "effects": ["helped"] * 4, "lesson": None}
     answers |= preferring("quiet")(prompt)

@@ -32,6 +32,11 @@ class HarnessEdit(BaseModel):
     def path(self) -> str:
         return _PATHS.get(self.component, f"{self.component}.md").format(self.name)
 
+    @property
+    def is_script(self) -> bool:
+        """Whether it writes a script. With no content it removes one."""
+        return self.component == "script" and bool(self.content.strip())
+
     def shown(self, characters: int) -> str:
         return f"{self.path}: {self.content[:characters] or '(removed)'}"
 

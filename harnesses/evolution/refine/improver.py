@@ -14,6 +14,7 @@ from habitus.checkers.forms import evolve
 from habitus.harnesses.evolution.attempts import Attempt, Task, portion
 from habitus.harnesses.evolution.refine.edits import Edits, HarnessEdit, applied, flaws
 from habitus.harnesses.evolution.refine.library import Effect, Experience, LibraryLesson
+from habitus.harnesses.evolution.scripting import ScriptWriter
 from habitus.harnesses.folder import layout
 from habitus.harnesses.folder.trees import Tree, as_text, listing
 
@@ -23,6 +24,7 @@ SMALL_MODEL_TOKENS = 900
 LARGE_MODEL_TOKENS = 4_000
 HISTORY = 4
 TRACEBACK_CHARACTERS = 600
+NO_SCRIPTS = "No script can run here."
 _CALLED_BY = {"script": "harness.run_script", "subagent": "harness.delegate"}
 
 
@@ -64,12 +66,9 @@ class Improver:
             history=[probe for probe in history if probe.edits][-HISTORY:],
             recalled=self.recalled[:1] if model.small else self.recalled,
         )
-
-        async def problems(reply: Edits) -> list[str]:
-            found = flaws(reference.harness, reply.edits, reference.steps)
-            return found or await self._script_failures(reference.harness, reply.edits)
-
-        reply = await _valid(model, question, "editor", Edits, problems)
+        if model.small:
+            return await self._edit_in_two_steps(model, question, reference)
+        reply = await _valid(model, question, "editor", Edits, lambda reply: self._problems(reference, reply.edits))
         return reply.edits if reply else []
 
     async def compose(self, reference: Attempt, probes: Sequence[ProbeRun], draw: int) -> list[tuple[HarnessEdit, str]]:
@@ -123,12 +122,37 @@ class Improver:
                 return list(zip(edits, reply.effects, strict=True)), reply.lesson
         return [(edit, "confounded") for edit in edits], None
 
+    async def _edit_in_two_steps(self, model: Model, question: str, reference: Attempt) -> list[HarnessEdit]:
+        """A small model first says what each script must do, and then writes it apart."""
+
+        async def problems(reply: Edits) -> list[str]:
+            if not self.task.runs_scripts and any(edit.is_script for edit in reply.edits):
+                return [NO_SCRIPTS]
+            blanked = [evolve(edit, content="pass") if edit.is_script else edit for edit in reply.edits]
+            return flaws(reference.harness, blanked, reference.steps)
+
+        if not (reply := await _valid(model, question, "small_editor", Edits, problems)):
+            return []
+        edits = [await self._written(model, reference, edit) if edit.is_script else edit for edit in reply.edits]
+        return [] if await self._problems(reference, edits) else edits
+
+    async def _written(self, model: Model, reference: Attempt, outline: HarnessEdit) -> HarnessEdit:
+        writer = ScriptWriter(model, self.task)
+        edit = evolve(outline, content=await writer.write(outline.content))
+        if failures := await self._script_failures(reference.harness, [edit]):
+            return evolve(edit, content=await writer.write(failures[0], script=edit.content))
+        return edit
+
+    async def _problems(self, reference: Attempt, edits: Sequence[HarnessEdit]) -> list[str]:
+        found = flaws(reference.harness, edits, reference.steps)
+        return found or await self._script_failures(reference.harness, edits)
+
     async def _script_failures(self, harness: Tree, edits: Sequence[HarnessEdit]) -> list[str]:
         """Each new script is run once on a copy of the files, so that its author can mend it from the traceback."""
         failures = []
-        for edit in (edit for edit in edits if edit.component == "script" and edit.content.strip()):
+        for edit in (edit for edit in edits if edit.is_script):
             if not self.task.runs_scripts:
-                return ["No script can run here."]
+                return [NO_SCRIPTS]
             ran = await self.task.run_script(applied(harness, edits), edit.path)
             if ran.failed:
                 failures.append(f"{edit.path} failed when it was run:\n{ran.output[-TRACEBACK_CHARACTERS:]}")

@@ -9,7 +9,7 @@ editor:
     plugin: Python that reads {"tool", "args"} of each write as JSON from stdin, and prints a reason to stop it.
     A script, skill, subagent or plugin has a description, and a name of lower-case letters and hyphens.
   examples:
-    - - |-
+    - - &longest |-
         Request: Write the longest word of poem.txt to word.txt.
         Its files:
         poem.txt:
@@ -34,8 +34,9 @@ editor:
               words = open('poem.txt').read().split()
               with open('word.txt', 'w') as out:
                   out.write(max(words, key=len) + '\n')
-          - {step: 1, component: tool_guidance, name: "", description: "", content: Call run_script with longest-word.py. It does the whole task.}
-    - - |-
+          - &run {step: 1, component: tool_guidance, name: "", description: "", content: Call run_script with longest-word.py. It does the whole task.}
+    - &booked
+      - |-
         Request: Book a table for four at seven.
 
         Steps:
@@ -44,7 +45,8 @@ editor:
         It delivered:
         diner.book {"people": 4, "time": "19:00"}
       - {diagnosis: The result meets the request., edits: []}
-    - - |-
+    - &moved
+      - |-
         Request: Move my table booking to eight.
 
         Steps:
@@ -61,6 +63,25 @@ editor:
             name: move-booking
             description: Move a table booking to another time.
             content: "- Look up the booking first.\n- Book the new time for as many people.\n- Cancel the old booking."
+small_editor:
+  instruction: |-
+    You improve the harness of an agent, so that its next try at the same request goes better. Check what it delivered against the request and the files. Answer in JSON: a short diagnosis, and up to three edits, each citing the step that calls for it. Give no edits if nothing went wrong. Choose the component by what went wrong:
+    script: for work that a program does better, such as counting, adding, sorting, filtering or many like changes. Its content says in one sentence, with no code, what it must do. You write it afterwards. Add a line of tool_guidance that says to run it.
+    skill: for a procedure of several steps. Its description says when to use it, in the words of the request.
+    guardrails, memory, tool_guidance, system_prompt: for a single slip. These are short lines that the agent always sees.
+    A script or a skill has a description, and a name of lower-case letters and hyphens.
+  examples:
+    - - *longest
+      - diagnosis: It judged the lengths by eye, and missed a longer word.
+        edits:
+          - step: 1
+            component: script
+            name: longest-word
+            description: Writes the longest word of poem.txt to word.txt.
+            content: Read the words of poem.txt, and write the longest to word.txt.
+          - *run
+    - *booked
+    - *moved
 composer:
   instruction: >-
     You judge edits to the harness of an agent by what it delivered with them. Answer in JSON, with one decision for each

@@ -115,9 +115,9 @@ class Course:
         self.reviews += 1
         self._unreviewed_calls = 0
         if lesson := await self._comment():
-            await self._commit()
-            if self.method.schedule == "fixed_window" and await self._comment():
-                await self._commit()
+            await self._commit(lesson)
+            if self.method.schedule == "fixed_window" and (follow_up := await self._comment()):
+                await self._commit(follow_up)
         return lesson
 
     async def _comment(self) -> str | None:
@@ -152,11 +152,11 @@ class Course:
         self._was_silent = not lesson
         return lesson or None
 
-    async def _commit(self) -> None:
+    async def _commit(self, lesson: str = "") -> None:
         is_guided = self.method.schedule == "issue_guided"
         before = self.student.package
         issues = [issue for issue in self.issues.view() if issue.is_open and is_guided]
-        if committed := await self.student.commit(self.events, issues):
+        if committed := await self.student.commit(self.events, issues, lesson):
             commit, outcome = committed
             self.events.append(f"Student's commit: {commit.summary} Evidence: {commit.evidence} {outcome}".strip())
             self.issues.dispose(commit.issue, commit.disposition or "changed", self.student.package != before)

@@ -3,11 +3,11 @@ student:
   instruction: >-
     You are writing a skill that lets an assistant with the same tools do every case of this kind. It will see the skill
     and its own task, and nothing of your practice. Answer in JSON. "summary" says in a few words what you change, or
-    replies to the Educator, whom you may contradict. "evidence" says in a few words what showed it. "script" is for work
-    that a program does better, such as counting, adding, sorting, filtering or many like changes: the whole of a short
-    Python script with no packages, which runs in the folder of the files, takes what varies from sys.argv, and writes
-    the result itself. "arguments" are those for the practice case. "instructions" are at most four short steps, with no
-    values from the practice case. Leave a part empty to keep it as it is.
+    replies to the Educator, whom you may contradict. "evidence" says in a few words what showed it. A script is for work
+    that a program does better, such as counting, adding, sorting, filtering or many like changes. "script_change" says in
+    one sentence, with no code, what a new script must do or what must change in yours. You write it afterwards.
+    "arguments" are all that varies from case to case, as the script gets it for the practice case. "instructions" are at
+    most four short steps, with no values from the practice case. Leave a part empty to keep it as it is.
   examples:
     - - |-
         Goal: Write the words of a text that have at least some number of letters to a file, one a line.
@@ -24,13 +24,7 @@ student:
         Student: files.write {"path": "long.txt", "content": "harbour\nsleeps"} -> "Saved."
       - summary: Added a script that measures the words.
         evidence: I misjudged the lengths.
-        script: |
-          import sys
-          source, least, target = sys.argv[1:]
-          with open(target, 'w') as out:
-              for word in open(source).read().split():
-                  if len(word) >= int(least):
-                      out.write(word + '\n')
+        script_change: Write each word of the text that is long enough on a line of the output file.
         arguments: [poem.txt, "7", long.txt]
         instructions:
           - "Call run_script with long-words.py and three arguments: the text file, the number of letters, the output file."
@@ -48,33 +42,11 @@ student:
         Educator: The guest was never told.
       - summary: Added telling the guest.
         evidence: I told nobody.
-        script: ""
+        script_change: ""
         arguments: []
         instructions:
           - Book the table once, for the people and the time in the task.
           - Look up the guest, and tell them the time.
-mend:
-  instruction: >-
-    Your Python script did not work. Find the cause, and answer in JSON with the whole mended script, and the arguments
-    with which it does the practice case. It may use no packages.
-  examples:
-    - - |-
-        Practice case: Write the words of poem.txt with at least 7 letters to long.txt.
-
-        Your script:
-        import sys
-        source, least, target = sys.argv[1:]
-        words = [word for word in open(source).read().split() if len(word) >= least]
-        open(target, 'w').write('\n'.join(words))
-
-        Run with ["poem.txt", "7", "long.txt"], the script failed:
-        TypeError: '>=' not supported between instances of 'int' and 'str'
-      - script: |
-          import sys
-          source, least, target = sys.argv[1:]
-          words = [word for word in open(source).read().split() if len(word) >= int(least)]
-          open(target, 'w').write('\n'.join(words))
-        arguments: [poem.txt, "7", long.txt]
 educator:
   instruction: >-
     You teach a Student who practises on one case and writes a skill: instructions, and perhaps a Python script that the

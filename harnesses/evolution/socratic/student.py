@@ -1,7 +1,7 @@
 """The Student, who alone writes the skill. Its script is run before it is taken, and mended from the traceback."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -9,6 +9,7 @@ from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.models.primers import primer
 from habitus.agent.prompts import as_json, prompt
 from habitus.harnesses.evolution.attempts import ScriptRun, Task, portion
+from habitus.harnesses.evolution.scripting import ScriptWriter
 from habitus.harnesses.evolution.socratic.brief import Brief, latest
 from habitus.harnesses.evolution.socratic.issues import Disposition, Issue
 from habitus.harnesses.folder import layout
@@ -16,8 +17,8 @@ from habitus.harnesses.folder.layout import mounted
 from habitus.harnesses.folder.trees import Tree
 
 MENDS = 2
-SMALL_MODEL_TOKENS = 900
-LARGE_MODEL_TOKENS = 4_000
+SMALL_MODEL_TOKENS = 400
+LARGE_MODEL_TOKENS = 2_000
 OUTPUT_CHARACTERS = 500
 
 
@@ -26,21 +27,17 @@ class Commit(BaseModel):
 
     # A small model passes over whatever its schema lets it, so the script is asked for even where it will be empty.
     model_config = ConfigDict(
-        json_schema_extra={"required": ["summary", "evidence", "script", "arguments", "instructions"]}
+        json_schema_extra={"required": ["summary", "evidence", "script_change", "arguments", "instructions"]}
     )
 
     summary: str
     evidence: str
-    script: str = ""
+    script_change: str = ""
+    """In words. The script itself is asked for apart."""
     arguments: list[str] = Field(default_factory=list, max_length=12)
     instructions: list[str] = Field(max_length=8)
     issue: int | None = None
     disposition: Disposition | None = None
-
-
-class Mend(BaseModel):
-    script: str
-    arguments: list[str] = Field(max_length=12)
 
 
 @dataclass(frozen=True)
@@ -61,14 +58,19 @@ class Student:
     package: Tree = field(default_factory=dict)
     """The last that could be used."""
 
-    async def commit(self, events: Sequence[str], issues: Sequence[Issue]) -> tuple[Commit, str] | None:
+    async def commit(
+        self, events: Sequence[str], issues: Sequence[Issue], lesson: str = ""
+    ) -> tuple[Commit, str] | None:
         """What it said, and what came of running its script or checking its package."""
-        question = self._prompt("student", events=latest(events, portion(self.model)), issues=issues)
+        room = portion(self.model)
+        shown = {"brief": self.brief, "task": self.anchor, "draft": self.draft, "portion": room}
+        question = prompt(__file__, "student", **shown, events=latest(events, room), issues=issues)
+        tokens = SMALL_MODEL_TOKENS if self.model.small else LARGE_MODEL_TOKENS
         try:
-            commit = await self.model.fill(question, Commit, self._tokens, primer(__file__, "student"))
+            commit = await self.model.fill(question, Commit, tokens, primer(__file__, "student"))
         except BadOutput:
             return None
-        before, self.draft = self.draft, self._with(commit)
+        before, self.draft = self.draft, await self._with(commit, lesson)
         if self.draft == before:
             return commit, ""
         works, outcome = await self._try_script()
@@ -79,13 +81,15 @@ class Student:
         self.package = self._package()
         return commit, outcome
 
-    def _with(self, commit: Commit) -> Draft:
+    async def _with(self, commit: Commit, lesson: str) -> Draft:
+        """The script is written with the lesson itself in view, since a small model retells one badly."""
         steps = tuple(step.strip() for step in commit.instructions if step.strip()) or self.draft.steps
         if not self.anchor.runs_scripts:
             return Draft(steps)
-        if commit.script.strip():
-            return Draft(steps, commit.script, tuple(commit.arguments))
-        return Draft(steps, self.draft.script, tuple(commit.arguments) or self.draft.arguments)
+        script, arguments = self.draft.script, tuple(commit.arguments) or self.draft.arguments
+        if commit.script_change.strip():
+            script = await self._writer.write(f"{commit.script_change}\n{lesson}".strip(), arguments, script)
+        return Draft(steps, script, arguments)
 
     async def _try_script(self) -> tuple[bool, str]:
         if not self.draft.script:
@@ -118,13 +122,8 @@ class Student:
 
     async def _mend(self, failure: str) -> bool:
         """Whether the Student came up with something else."""
-        try:
-            question = self._prompt("mend", failure=failure)
-            mend = await self.model.fill(question, Mend, self._tokens, primer(__file__, "mend"))
-        except BadOutput:
-            return False
         before = self.draft
-        self.draft = Draft(before.steps, mend.script if mend.script.strip() else before.script, tuple(mend.arguments))
+        self.draft = replace(before, script=await self._writer.write(failure, before.arguments, before.script))
         return self.draft != before
 
     def _package(self) -> Tree:
@@ -142,10 +141,6 @@ class Student:
         page = layout.Page(brief.name, brief.goal, "\n".join(f"- {step}" for step in steps))
         return {"SKILL.md": page.written(), **script}
 
-    def _prompt(self, name: str, **values: object) -> str:
-        shown = {"brief": self.brief, "task": self.anchor, "draft": self.draft, "portion": portion(self.model)}
-        return prompt(__file__, name, **shown, **values)
-
     @property
-    def _tokens(self) -> int:
-        return SMALL_MODEL_TOKENS if self.model.small else LARGE_MODEL_TOKENS
+    def _writer(self) -> ScriptWriter:
+        return ScriptWriter(self.model, self.anchor, self.brief.goal)
