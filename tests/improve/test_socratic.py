@@ -171,6 +171,21 @@ async def test_a_script_is_written_as_plain_text_with_the_lesson_in_view(taught)
     assert ["Mind the digits." in prompt for prompt in model.seen["script"]] == [False, True]
 
 
+@pytest.mark.skipif(not sandbox.available(), reason="it needs bubblewrap")
+@pytest.mark.parametrize(("small", "passes", "scripts"), [(True, True, 1), (True, False, 2), (False, True, 2)])
+async def test_a_small_student_rewrites_a_script_that_runs_only_with_a_reason(taught, small, passes, scripts):
+    model = Roles(
+        solve=lambda prompt: [("files.write", {"path": "out.txt", "content": "CHECKED" if passes else "no"})],
+        Commit=lambda prompt: SCRIPTED,
+        Review=lambda prompt: {"lesson": None},
+        script=lambda prompt: "import sys; print(sys.argv[1])",
+    )
+    model.small = small
+    course = await taught(model, "post_hoc", rounds=2)
+    assert course.scores == [passes] * 2
+    assert len(model.seen["script"]) == scripts
+
+
 async def test_the_baselines(taught):
     student, expert = Roles(), Roles()
     assert (await taught(student, "expert", expert)).reviews == 0

@@ -76,6 +76,10 @@ class Course:
     def student_tokens(self) -> Usage:
         return sum((attempt.tokens for attempt in self.practice), self.student.model.usage)
 
+    @property
+    def _has_failed(self) -> bool:
+        return bool(self.scores) and self.scores[-1] < 1
+
     async def run(self) -> Tree:
         for number in range(self.method.rounds if self.method.schedule != "no_skill" else 0):
             await self._round(number)
@@ -86,7 +90,7 @@ class Course:
 
     async def _round(self, number: int) -> None:
         schedule = self.method.schedule
-        if schedule == "issue_guided" and self.scores and self.scores[-1] < 1:
+        if schedule == "issue_guided" and self._has_failed:
             await self._review()
         harness = mounted(self.brief.name, self.student.package)
         self.practice.append(await self.anchor.attempt(harness, 100 + number, self._watch))
@@ -156,7 +160,7 @@ class Course:
         is_guided = self.method.schedule == "issue_guided"
         before = self.student.package
         issues = [issue for issue in self.issues.view() if issue.is_open and is_guided]
-        if committed := await self.student.commit(self.events, issues, lesson):
+        if committed := await self.student.commit(self.events, issues, lesson, has_failed=self._has_failed):
             commit, outcome = committed
             self.events.append(f"Student's commit: {commit.summary} Evidence: {commit.evidence} {outcome}".strip())
             self.issues.dispose(commit.issue, commit.disposition or "changed", self.student.package != before)

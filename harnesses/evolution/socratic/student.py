@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.models.primers import primer
 from habitus.agent.prompts import as_json, prompt
+from habitus.checkers.forms import evolve
 from habitus.harnesses.evolution.attempts import ScriptRun, Task, portion
 from habitus.harnesses.evolution.scripting import ScriptWriter
 from habitus.harnesses.evolution.socratic.brief import Brief, latest
@@ -59,9 +60,13 @@ class Student:
     """The last that could be used."""
 
     async def commit(
-        self, events: Sequence[str], issues: Sequence[Issue], lesson: str = ""
+        self, events: Sequence[str], issues: Sequence[Issue], lesson: str = "", *, has_failed: bool = False
     ) -> tuple[Commit, str] | None:
-        """What it said, and what came of running its script or checking its package."""
+        """What it said, and what came of running its script or checking its package.
+
+        A small model retells its last change as if it were a new one. So its script, once taken, is written anew only
+        after a lesson, or when a fresh solver `has_failed` with it.
+        """
         room = portion(self.model)
         shown = {"brief": self.brief, "task": self.anchor, "draft": self.draft, "portion": room}
         question = prompt(__file__, "student", **shown, events=latest(events, room), issues=issues)
@@ -70,6 +75,9 @@ class Student:
             commit = await self.model.fill(question, Commit, tokens, primer(__file__, "student"))
         except BadOutput:
             return None
+        is_taken = bool(self.draft.script) and self.package == self._package()
+        if self.model.small and is_taken and not (lesson or has_failed):
+            commit = evolve(commit, script_change="")
         before, self.draft = self.draft, await self._with(commit, lesson)
         if self.draft == before:
             return commit, ""
