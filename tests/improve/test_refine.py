@@ -145,6 +145,7 @@ async def test_code_says_that_an_edit_had_no_effect_if_nothing_changed_or_it_was
         (edit("script", "pass", name="../../rules"), "no such file"),
         (edit("skill", "Steps.", name="copy"), "needs a `description`"),
         (edit("memory", "Run scripts/gone.py."), "does not exist"),
+        (edit("tool_guidance", "Call run_script with count.py."), "there is no script"),
         (edit("memory", "long " * 900), "always-on text"),
         (edit(step=9), "cites step 9"),
     ],

@@ -67,4 +67,10 @@ def applied(tree: Tree, edits: Sequence[HarnessEdit]) -> Tree:
 
 def flaws(tree: Tree, edits: Sequence[HarnessEdit], steps: int) -> list[str]:
     uncited = [f"{edit.path} cites step {edit.step}, of 1 to {steps}." for edit in edits if not 1 <= edit.step <= steps]
-    return [*uncited, *layout.flaws(applied(tree, edits), tree)]
+    result = applied(tree, edits)
+    calls_nothing = [
+        f'{edit.path} speaks of run_script, and there is no script. Only an edit whose component is "script" makes one.'
+        for edit in edits
+        if edit.path.endswith(".md") and "run_script" in edit.content and not layout.scripts(result)
+    ]
+    return [*uncited, *calls_nothing, *layout.flaws(result, tree)]
