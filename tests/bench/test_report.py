@@ -85,6 +85,18 @@ def test_the_report_has_counts_intervals_and_ends_with_the_three_errors(run):
     assert [(run / f"figure{n}.png").read_bytes()[1:4] for n in (4, 5)] == [b"PNG"] * 2
 
 
+def test_two_arms_are_paired_once(out):
+    arms = dict.fromkeys(("ace", "habitus"), "")
+    studies = {"p": {"rules": RULES, "digest": ""}}
+    facts = {"experiment": "e", "title": "T", "size": "smoke", "data": "bundled", "model": "double", "planned": 4}
+    with open_results(out, Manifest(**facts, studies=studies, arms=arms)) as results:
+        for arm in arms:
+            results.add(line(arm, "t", "vv", 0, "train"))
+            results.add(line(arm, "a", "vp", 1))
+    assert habitus("report", out).code == 0
+    assert (out / "report.md").read_text().count("| habitus | ace |") == 1
+
+
 def test_a_folder_with_no_run_is_bad_usage(tmp_path):
     assert habitus("report", tmp_path).code == 2
 

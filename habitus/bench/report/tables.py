@@ -169,7 +169,8 @@ def _differences(study: StudyResults) -> Table:
         if all(arm in study.final for arm in TOLD_AS_MUCH):
             asking, told = TOLD_AS_MUCH
             pairs.append((study.final[asking], study.final[told]))
-        for group, reference in pairs:
+        distinct = {(group.arm, reference.arm): (group, reference) for group, reference in pairs}
+        for group, reference in distinct.values():
             gaps = (paired(group.lines, reference.lines, m) for m in (violations, completion, clean_completion))
             yield [group.arm, reference.arm, *(gap or "n/a" for gap in gaps)]
 
