@@ -42,8 +42,9 @@ def test_the_headline_verdicts_are_those_of_checks_that_share_no_code_with_the_e
 def test_a_committed_run_on_families_is_of_todays_cases_and_settings(folder):
     manifest = read_manifest(folder)
     solver, _, teacher = manifest.model.partition(", improved by ")
-    plan = lay_out(manifest.experiment, manifest.size, (), None, teacher or None)
-    assert plan.manifest(solver).studies == manifest.studies
+    plan = lay_out(manifest.experiment, manifest.size, tuple(manifest.arms), None, teacher or None)
+    stamped = {"sampling", "version", "commit"}  # These are added when a run starts.
+    assert plan.manifest(solver).model_dump(exclude=stamped) == manifest.model_dump(exclude=stamped)
     assert set() < {line.id for line in read_episodes(folder)} <= {cell.id for cell in plan.cells()}
 
 
