@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from habitus.harnesses.evolution.socratic.course import SocraticMethod
+from habitus.harnesses.evolution.socratic.course import Commit, SocraticMethod
 from habitus.harnesses.folder import sandbox
 from habitus.improve.families import FOLDER, read_family
 from habitus.improve.methods import learn
@@ -184,6 +184,15 @@ async def test_a_small_student_rewrites_a_script_that_runs_only_with_a_reason(ta
     course = await taught(model, "post_hoc", rounds=2)
     assert course.scores == [passes] * 2
     assert len(model.seen["script"]) == scripts
+
+
+@pytest.mark.skipif(not sandbox.available(), reason="it needs bubblewrap")
+async def test_a_backend_written_for_the_first_release_gives_its_script_whole(taught):
+    commit = Commit(instructions=["Run it."], summary="", evidence="", script="print('hello')")
+    model = Roles(Commit=lambda prompt: commit.model_dump(exclude_unset=True))
+    course = await taught(model, "post_hoc", rounds=1)
+    assert course.package["scripts/shout.py"] == b"print('hello')"
+    assert "script" not in Commit.model_json_schema()["properties"]
 
 
 async def test_the_baselines(taught):

@@ -14,6 +14,7 @@ from habitus.checkers.forms import AnyCase, Form
 from habitus.harnesses.evolution.attempts import Attempt, Task, portion
 from habitus.harnesses.evolution.socratic.brief import Brief, latest
 from habitus.harnesses.evolution.socratic.issues import Issues
+from habitus.harnesses.evolution.socratic.student import Commit as Commit  # Release 0.1 had it here.
 from habitus.harnesses.evolution.socratic.student import Draft, Student
 from habitus.harnesses.folder.layout import mounted
 from habitus.harnesses.folder.trees import Tree

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from habitus.agent.models.model import BadOutput, Model
 from habitus.agent.models.primers import primer
@@ -39,6 +40,8 @@ class Commit(BaseModel):
     instructions: list[str] = Field(max_length=8)
     issue: int | None = None
     disposition: Disposition | None = None
+    script: SkipJsonSchema[str] = ""
+    """The whole script. No model is asked for it, but a backend that was written for release 0.1 gives it."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,9 @@ class Student:
         if not self.anchor.runs_scripts:
             return Draft(steps)
         script, arguments = self.draft.script, tuple(commit.arguments) or self.draft.arguments
-        if commit.script_change.strip():
+        if commit.script.strip():
+            script = commit.script
+        elif commit.script_change.strip():
             script = await self._writer.write(f"{commit.script_change}\n{lesson}".strip(), arguments, script)
         return Draft(steps, script, arguments)
 
