@@ -45,7 +45,7 @@ def family_figure(arms: Mapping[str, Sequence[Line]], caption: str) -> tuple[str
         figure = Figure(figsize=(7.5, 0.45 * len(arms) + 1.6), layout="constrained")
         axes, means = figure.subplots(), [family_means(lines) for lines in arms.values()]
         axes.barh(list(arms), list(map(score, arms.values())), 0.7, color="0.85", label="mean")
-        families = list(dict.fromkeys(family for own in means for family in own))
+        families = sorted({family for own in means for family in own})
         for index, family in enumerate(families):
             places = [place + 0.6 * ((index + 0.5) / len(families) - 0.5) for place in range(len(means))]
             axes.plot([own.get(family, math.nan) for own in means], places, "o", label=family)
