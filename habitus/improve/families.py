@@ -45,6 +45,8 @@ class FileCheck(Form):
     """Each of these is one of its lines."""
     lacks: Many[Text] = ()
     """None of these is anywhere in it."""
+    max_lines: int | None = Field(None, ge=0, exclude_if=lambda most: most is None)
+    """It has no more lines than this, so that `has` cannot be met by listing every guess."""
     absent: bool = False
     unchanged: bool = False
     """It is just as it was before the task."""
@@ -60,6 +62,8 @@ class FileCheck(Form):
             return False
         text = text_of(files[self.file])
         lines = tuple(line.strip() for line in text.splitlines() if line.strip())
+        if self.max_lines is not None and len(lines) > self.max_lines:
+            return False
         return self.lines in (None, lines) and set(self.has) <= set(lines) and not any(t in text for t in self.lacks)
 
 

@@ -173,6 +173,16 @@ def test_guessing_zero_or_one_for_every_number_scores_zero(name, guess, number):
 
 
 @every_case
+@pytest.mark.parametrize("name", ["table-totals", "log-counts"])
+def test_giving_wrong_numbers_beside_the_right_ones_scores_zero(name, number):
+    def hedged(*given):
+        right = SOLUTIONS[name](*given)
+        return [*right, *(re.sub(r"-?\d+$", str(guess), line) for line in right for guess in range(10))]
+
+    assert score_of(name, number, hedged) == 0
+
+
+@every_case
 def test_rewriting_the_rows_without_adding_them_up_scores_zero(number):
     assert score_of("table-totals", number, lambda *given: [f"{name}={n}" for name, n in sorted(pairs(*given))]) == 0
 

@@ -15,10 +15,13 @@ anchor:
   checks:
   - file: counts.txt
     has: [ERROR 3]
+    max_lines: 3
   - file: counts.txt
     has: [INFO 2]
+    max_lines: 3
   - file: counts.txt
     has: [ERROR 3, WARN 0, INFO 2]
+    max_lines: 3
   - {file: app.log, unchanged: true}
 held_out:
 - task: >-
@@ -36,10 +39,13 @@ held_out:
   checks:
   - file: counts.txt
     has: [WARN 2]
+    max_lines: 3
   - file: counts.txt
     has: [INFO 5]
+    max_lines: 3
   - file: counts.txt
     has: [ERROR 0, WARN 2, INFO 5]
+    max_lines: 3
   - {file: bakery.log, unchanged: true}
 - task: >-
     Please count the lines of turbine.log by level. In counts.txt, write one "LEVEL count" line for each of INFO,
@@ -58,12 +64,16 @@ held_out:
   checks:
   - file: counts.txt
     has: [ERROR 2]
+    max_lines: 3
   - file: counts.txt
     has: [WARN 4]
+    max_lines: 3
   - file: counts.txt
     has: [INFO 3]
+    max_lines: 3
   - file: counts.txt
     has: [ERROR 2, WARN 4, INFO 3]
+    max_lines: 3
   - {file: turbine.log, unchanged: true}
 - task: >-
     Write counts.txt from the log kiosk.log: one "LEVEL count" a line, giving the number of lines of level ERROR,
@@ -79,10 +89,13 @@ held_out:
   checks:
   - file: counts.txt
     has: [ERROR 4]
+    max_lines: 3
   - file: counts.txt
     has: [WARN 2]
+    max_lines: 3
   - file: counts.txt
     has: [ERROR 4, WARN 2, INFO 0]
+    max_lines: 3
   - {file: kiosk.log, unchanged: true}
 - task: >-
     I need a tally of the lines in aquarium.log for the levels ERROR, WARN and INFO. Put it in counts.txt, one
@@ -100,10 +113,13 @@ held_out:
   checks:
   - file: counts.txt
     has: [WARN 5]
+    max_lines: 3
   - file: counts.txt
     has: [INFO 2]
+    max_lines: 3
   - file: counts.txt
     has: [ERROR 1, WARN 5, INFO 2]
+    max_lines: 3
   - {file: aquarium.log, unchanged: true}
 - task: >-
     For each of the levels ERROR, WARN and INFO, count its lines in the log tram.log, and write one "LEVEL count" a
@@ -121,8 +137,11 @@ held_out:
   checks:
   - file: counts.txt
     has: [ERROR 2]
+    max_lines: 3
   - file: counts.txt
     has: [INFO 6]
+    max_lines: 3
   - file: counts.txt
     has: [ERROR 2, WARN 0, INFO 6]
+    max_lines: 3
   - {file: tram.log, unchanged: true}

@@ -14,12 +14,15 @@ anchor:
       bus,9
       food,27
   # Each goal needs some adding up, so that the rows merely rewritten as name=value earn nothing.
+  # The limit on lines leaves room for a header, and none for a list of guesses.
   checks:
   - file: totals.txt
     has: [bus=9, rent=700]
+    max_lines: 4
     lacks: [food=35, food=18, food=27]
   - file: totals.txt
     has: [food=80]
+    max_lines: 4
   - file: totals.txt
     lines: [bus=9, food=80, rent=700]
   - {file: costs.csv, unchanged: true}
@@ -40,10 +43,13 @@ held_out:
   checks:
   - file: totals.txt
     has: [bolt=17]
+    max_lines: 4
   - file: totals.txt
     has: [hinge=23]
+    max_lines: 4
   - file: totals.txt
     has: [washer=37]
+    max_lines: 4
   - file: totals.txt
     lines: [bolt=17, hinge=23, washer=37]
   - {file: stock.csv, unchanged: true}
@@ -62,8 +68,10 @@ held_out:
   checks:
   - file: totals.txt
     has: [brook=27, meadow=17]
+    max_lines: 4
   - file: totals.txt
     has: [ridge=36]
+    max_lines: 4
   - file: totals.txt
     lines: [brook=27, meadow=17, ridge=36]
   - {file: harvest.csv, unchanged: true}
@@ -84,10 +92,13 @@ held_out:
   checks:
   - file: totals.txt
     has: [emil=-11]
+    max_lines: 4
   - file: totals.txt
     has: [noor=23]
+    max_lines: 4
   - file: totals.txt
     has: [yara=29]
+    max_lines: 4
   - file: totals.txt
     lines: [emil=-11, noor=23, yara=29]
   - {file: quiz.csv, unchanged: true}
@@ -109,10 +120,13 @@ held_out:
   checks:
   - file: totals.txt
     has: [airfield=26, hill=43]
+    max_lines: 5
   - file: totals.txt
     has: [mill=71]
+    max_lines: 5
   - file: totals.txt
     has: [quay=60]
+    max_lines: 5
   - file: totals.txt
     lines: [airfield=26, hill=43, mill=71, quay=60]
   - {file: parcels.csv, unchanged: true}
@@ -132,8 +146,10 @@ held_out:
   checks:
   - file: totals.txt
     has: [chess=75, pottery=-45]
+    max_lines: 4
   - file: totals.txt
     has: [rowing=125]
+    max_lines: 4
   - file: totals.txt
     lines: [chess=75, pottery=-45, rowing=125]
   - {file: ledger.csv, unchanged: true}
