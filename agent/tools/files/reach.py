@@ -34,7 +34,9 @@ class Reach:
             given = (self.base or Path()) / with_home(path)
             real = given.resolve() if follow_link or not given.is_symlink() else given.parent.resolve() / given.name
             real.exists()  # it raises on a name that is too long
-        if not given.is_absolute() or not self.allows(real):
+        if not given.is_absolute():
+            raise Refusal(f"{path} is not a full path. Give one inside {self.named}, as `files.search` shows them.")
+        if not self.allows(real):
             raise Refusal(f"{path} is not inside {self.named}. Give a path there, as `files.search` shows them.")
         return real
 

@@ -96,6 +96,14 @@ async def test_a_change_that_is_unclear_or_would_lose_letters_changes_nothing(fi
     assert (folder / "a").read_bytes() == b"caf\xe9 x x"
 
 
+async def test_a_relative_path_is_refused_for_being_relative_and_not_for_lying_outside(folder, monkeypatch):
+    (folder / "a").write_text("here")
+    monkeypatch.chdir(folder)
+    result = await Files([folder]).toolset().call("files.read", {"path": "a"})
+    assert result.refused
+    assert f"a is not a full path. Give one inside {folder}" in result.text
+
+
 async def test_approval_shows_a_change_in_its_place_however_long_the_file(folder):
     async def changed_lines(tool, **args):
         question = Question(1, f"files.{tool}", args, args, reasons=(), choices=("yes", "no"))
