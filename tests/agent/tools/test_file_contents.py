@@ -96,12 +96,17 @@ async def test_a_change_that_is_unclear_or_would_lose_letters_changes_nothing(fi
     assert (folder / "a").read_bytes() == b"caf\xe9 x x"
 
 
-async def test_a_relative_path_is_refused_for_being_relative_and_not_for_lying_outside(folder, monkeypatch):
+async def test_a_relative_path_is_refused_with_the_full_path_of_a_file_that_is_in_reach(folder):
     (folder / "a").write_text("here")
-    monkeypatch.chdir(folder)
-    result = await Files([folder]).toolset().call("files.read", {"path": "a"})
+    (folder / "hidden").mkdir()
+    for secret in (folder.parent / "secret", folder / "hidden" / "secret"):
+        secret.write_text("out of reach")
+    toolset = Files([folder], hidden=folder / "hidden").toolset()
+    result = await toolset.call("files.read", {"path": "a"})
     assert result.refused
-    assert f"a is not a full path. Give one inside {folder}" in result.text
+    assert result.text.endswith(f"a is not a full path. Call again with {folder / 'a'}")
+    for path in ("missing", "../secret", "hidden/secret"):
+        assert f"Give one inside {folder}," in (await toolset.call("files.read", {"path": path})).text
 
 
 async def test_approval_shows_a_change_in_its_place_however_long_the_file(folder):
