@@ -34,16 +34,16 @@ class Reach:
             given = (self.base or Path()) / with_home(path)
             real = given.resolve() if follow_link or not given.is_symlink() else given.parent.resolve() / given.name
             real.exists()  # it raises on a name that is too long
-        if not given.is_absolute():
-            raise Refusal(f"{path} is not a full path. {self._hint_for(given)}")
+            if not given.is_absolute():
+                raise Refusal(f"{path} is not a full path. {self._hint_for(given)}")
         if not self.allows(real):
             raise Refusal(f"{path} is not inside {self.named}. Give a path there, as `files.search` shows them.")
         return real
 
     def _hint_for(self, relative: Path) -> str:
         """The full paths that it may stand for, which saves the model a search."""
-        places = (Path(os.path.realpath(folder / relative)) for folder in self._folders)
-        if found := [str(place) for place in places if self.allows(place) and os.path.exists(place)]:
+        places = ((folder / relative).resolve() for folder in self._folders)
+        if found := [str(place) for place in places if self.allows(place) and place.exists()]:
             return f"Call again with {' or '.join(found)}"
         return f"Give one inside {self.named}, as `files.search` shows them."
 
