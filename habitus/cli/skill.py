@@ -1,7 +1,7 @@
 """`habitus skill`: learn a skill from a task family, and manage those that are installed."""
 
+from dataclasses import asdict
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated, Any, Literal
 
 import typer
@@ -11,7 +11,6 @@ from habitus.cli import terminal
 from habitus.cli.terminal import Json, UsersModel, group, say, say_json, warn
 
 app = group("Learn, list, add and remove skills.")
-GATE_TRIES = 2
 
 
 @app.command()
@@ -26,7 +25,7 @@ def learn(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the package to DIR/NAME.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Practise on a family's anchor case, and install the skill if it does no worse there than none."""
+    """Practise on a family's anchor case, and install the skill if it does no worse than none, there and on others."""
     from habitus.harnesses.evolution.socratic.course import SocraticMethod
     from habitus.harnesses.folder import sandbox, trees
     from habitus.harnesses.folder.layout import mounted
@@ -35,6 +34,7 @@ def learn(
     from habitus.improve.families import read_family
     from habitus.improve.opening import open_parts
     from habitus.improve.trials import Exam, Solver
+    from habitus.improve.vetting import HELD_OUT_CASES, vet
 
     read, beside = read_family(family)
     if out and (out / read.name).exists():
@@ -43,19 +43,20 @@ def learn(
         warn(f"warning: {sandbox.OFF}")
 
     async def run() -> dict[str, Any]:
-        parts = open_parts(folders.cache(), terminal.users_model(model), educator, bool(read.anchor.world))
+        cases = (read.anchor, *read.held_out[:HELD_OUT_CASES])
+        parts = open_parts(folders.cache(), terminal.users_model(model), educator, any(case.world for case in cases))
         async with parts as (backend, teacher, engine):
-            anchor = await Exam.of(read.anchor, beside, Solver(backend, max_steps=30), engine)
+            solver = Solver(backend, max_steps=30)
+            anchor, *held_out = [await Exam.of(case, beside, solver, engine) for case in cases]
             taught = await methods.learn(read.brief, anchor, SocraticMethod(schedule=schedule, window=window), teacher)
-            scores = {}
-            for name, harness in (("with_skill", mounted(read.name, taught.package)), ("without", {})):
-                scores[name] = fmean([anchor.score(await anchor.trial.attempt(harness, n)) for n in range(GATE_TRIES)])
+            vetting = await vet(mounted(read.name, taught.package), anchor, held_out if taught.package else ())
         warn("\n".join(taught.events))
         if out and taught.package:
             trees.write_tree(out / read.name, taught.package)
-        good = taught.package and scores["with_skill"] >= scores["without"]
+        good = taught.package and vetting.is_passed
         path = harnessfiles.install(folders.home(), read.name, taught.package) if good else None
         facts = {"name": read.name, "installed": bool(path), "path": path, "rounds": taught.scores}
+        scores = asdict(vetting.anchor) | {"held_out": asdict(vetting.held_out) if vetting.held_out else None}
         return (
             facts | scores | {"package": trees.as_text(taught.package), "educator_tokens": dict(taught.educator.usage)}
         )
@@ -64,8 +65,15 @@ def learn(
     if as_json:
         return say_json(result)
     say(result["package"].get("SKILL.md", "The Student wrote no skill."))
+    compared = [_scores("the anchor", result)]
+    if result["held_out"]:
+        compared.append(_scores("held-out cases", result["held_out"]))
     end = f"Installed in {result['path']}." if result["installed"] else "Not installed."
-    return say(f"On the anchor it scores {result['with_skill']:.2f}, and with no skill {result['without']:.2f}. {end}")
+    return say(" ".join([*compared, end]))
+
+
+def _scores(where: str, scores: dict[str, Any]) -> str:
+    return f"On {where} it scores {scores['with_skill']:.2f}, and with no skill {scores['without']:.2f}."
 
 
 @app.command("list")

@@ -220,6 +220,30 @@ def test_a_learned_package_is_valid_and_is_used_only_if_it_does_no_worse(write, 
     assert (advice in provider.requests[-1]["messages"][1]["content"]) == installed
 
 
+@pytest.mark.parametrize(("advice", "installed"), [("Write what is asked.", True), ("Always write ALPHA.", False)])
+@pytest.mark.slow
+def test_a_skill_that_passes_the_anchor_but_harms_other_cases_is_not_installed(write, provider, advice, installed):
+    family = """
+    name: word
+    goal: Write a word to the output file.
+    axes: [the word]
+    anchor: {task: Write the word ALPHA to the output file., checks: [{file: out.txt, lines: [ALPHA]}]}
+    held_out: [{task: Write the word OMEGA to the output file., checks: [{file: out.txt, lines: [OMEGA]}]}]
+    """
+
+    def respond(request):
+        if schema_of(request):
+            return call("answer", instructions=[advice], summary="", evidence="", lesson=None)
+        word = "ALPHA" if "ALPHA" in request["messages"][1]["content"] else "OMEGA"
+        return Say("Done.") if len(request["messages"]) > 2 else call("write", path="out.txt", content=word)
+
+    provider.respond = respond
+    ran = habitus("skill", "learn", write("family.yaml", family).parent, "--model", "openai:test", "--json")
+    assert (ran.json["with_skill"], ran.json["installed"]) == (1, installed)
+    assert ran.json["held_out"] == {"with_skill": installed, "without": 1}
+    assert not any("OMEGA" in str(request) for request in provider.requests if schema_of(request))
+
+
 @pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.iterdir()))
 def test_each_bundled_family_has_five_held_out_cases_that_doing_nothing_fails(name):
     family, beside = read_family(name)
